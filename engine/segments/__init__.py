@@ -1,0 +1,1 @@
+"""Tokens and model → pros and cons."""

@@ -1,0 +1,1 @@
+"""Segments → points, counts and exports."""

@@ -1,0 +1,1 @@
+"""Reviews → sentences, tokens, tags and opinion marks."""

@@ -1,0 +1,38 @@
+"""English."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import polars as pl
+
+from engine.text import emoji
+from engine.text.language import Language
+
+_ABBREVIATION = r"(?i:mrs?|ms|dr|st|vs|approx|e\.g|i\.e|u\.s|[ap]\.m)\."
+_NUMBER = r"[0-9]+(?:[.,:][0-9]+)+[a-zA-Z]*"
+_WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:['’´`&-][\p{L}\p{N}]+)*"
+_TOKEN = rf"(?:{_ABBREVIATION}|{_NUMBER}|{_WORD}|[.!?]+|-+|{emoji.RUN}|\S)\s*|\s+"
+
+
+class English(Language):
+    code = "en"
+    separator = " "
+    continuation = "##"
+
+    def split(self, texts: pl.Series) -> pl.Series:
+        return texts.str.extract_all(_TOKEN)
+
+    def spell(self, strings: pl.Series) -> pl.Series:
+        words = pl.first().str.strip_chars().str.replace_all("[’‘´`]", "'").str.replace_all("[“”]", '"')
+        return strings.to_frame().select(emoji.as_verdicts(words, "excellent", "terrible")).to_series()
+
+    def stem(self, word: str) -> str:
+        word = word.removesuffix("'s")
+        return self._snowball(self.data["same"].get(word, word))
+
+    @cached_property
+    def _snowball(self) -> Callable[[str], str]:
+        from nltk.stem.snowball import EnglishStemmer
+
+        stem: Callable[[str], str] = EnglishStemmer().stem
+        return stem

@@ -1,0 +1,59 @@
+"""What the text stage hands on: every token of every review, and the reader's marks, as columns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from engine.arrays import Flags, Ints, expand
+from engine.text.languages import LANGUAGES
+
+FIELDS = ("title", "text", "pros", "cons")
+FIELD = pl.Enum(FIELDS)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Positions called `first` and `stop` count tokens; `start` and `end` count a field's characters."""
+
+    words: pl.DataFrame
+    """A row a distinct word: `form` (lower case, simplified), `stem`, `language`."""
+    tokens: pl.DataFrame
+    """A row a token, punctuation included: `word` (a row of `words`), `start`, `end`, `tag` (a `Tag`)."""
+    sentences: pl.DataFrame
+    """`review` (a row of the corpus), `field`, `first`, `stop`. They tile `tokens`; a review's are adjacent."""
+    targets: pl.DataFrame
+    """All that the reader takes for a feature, judged or not: `sentence`, `first`, `stop`, `confidence`."""
+    opinions: pl.DataFrame
+    """A row a judgement: `sentence`, `target_first`, `target_stop`, `opinion_first`, `opinion_stop` (either
+    pair may be null), `confidence` that it is one, and the probability that it is `positive`."""
+
+    @cached_property
+    def word(self) -> Ints:
+        return self.tokens["word"].to_numpy()
+
+    @cached_property
+    def tag(self) -> Ints:
+        return self.tokens["tag"].to_numpy()
+
+    def listed(self, name: str) -> Flags:
+        """For each row of `words`, whether its language has it on the list of that name."""
+        flags = pl.lit(False)
+        for code in self.words["language"].unique():
+            flags |= (pl.col("language") == code) & pl.col("form").is_in(LANGUAGES[code].listed(name))
+        return self.words.with_columns(flag=flags)["flag"].to_numpy()
+
+    def characters(self, first: pl.Series, stop: pl.Series) -> tuple[pl.Series, pl.Series]:
+        """The `start` and `end` of spans of tokens. Nulls stay null."""
+        return self.tokens["start"].gather(first), self.tokens["end"].gather(stop - 1)
+
+    def phrases(self, first: Ints, stop: Ints, column: str = "form", keep: Flags | None = None) -> pl.Series:
+        """Each span's forms or stems joined by spaces, without the words that `keep` leaves out."""
+        position, span = expand(first, stop)
+        word = self.word[position]
+        if keep is not None:
+            word, span = word[keep[word]], span[keep[word]]
+        parts = pl.DataFrame({"span": pl.Series(span).set_sorted(), "part": self.words[column].gather(word)})
+        joined = parts.group_by("span", maintain_order=True).agg(pl.col("part").str.join(" "))
+        return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
