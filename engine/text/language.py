@@ -39,10 +39,14 @@ class Language(ABC):
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        return tomllib.loads((self.folder / "words.toml").read_text(encoding="utf-8"))
+        """The tables of all the folder's TOML files together."""
+        tables: dict[str, Any] = {}
+        for path in sorted(self.folder.glob("*.toml")):
+            for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+                tables.setdefault(name, {}).update(table)
+        return tables
 
     def listed(self, name: str) -> frozenset[str]:
-        """One of the word lists of `words.toml`."""
         return frozenset(self.data["lists"][name].split())
 
     def simplify(self, texts: pl.Series) -> pl.Series:
