@@ -1,0 +1,1 @@
+"""Sheets and segments → the feature tree, and its mentions."""
