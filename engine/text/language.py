@@ -49,6 +49,14 @@ class Language(ABC):
     def listed(self, name: str) -> frozenset[str]:
         return frozenset(self.data["lists"][name].split())
 
+    @abstractmethod
+    def amount(self, texts: pl.Expr) -> pl.Expr:
+        """About how many words of each text are in this language's script."""
+
+    @abstractmethod
+    def is_foreign(self, texts: pl.Series) -> pl.Series:
+        """Whether each text, though nearest to this language in script, is in another."""
+
     def simplify(self, texts: pl.Series) -> pl.Series:
         """The texts in the spelling that is matched, character for character, so offsets hold."""
         return texts

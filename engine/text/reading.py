@@ -1,5 +1,6 @@
 """What the text stage hands on: every token of every review, and the reader's marks, as columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,3 +58,24 @@ class Reading:
         parts = pl.DataFrame({"span": pl.Series(span).set_sorted(), "part": self.words[column].gather(word)})
         joined = parts.group_by("span", maintain_order=True).agg(pl.col("part").str.join(" "))
         return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
+
+
+def concatenate(parts: Sequence[Reading]) -> Reading:
+    """One reading from those of different reviews, with a single vocabulary."""
+    identity = ["form", "language"]
+    words = pl.concat(part.words for part in parts).unique(identity, keep="first", maintain_order=True)
+    numbered = words.select(*identity, row=pl.int_range(pl.len(), dtype=pl.Int32))
+    every = pl.concat(part.words.select(identity) for part in parts)
+    rows = every.join(numbered, on=identity, how="left", maintain_order="left")["row"]
+    tables: dict[str, list[pl.DataFrame]] = {"tokens": [], "sentences": [], "targets": [], "opinions": []}
+    word_count = token_count = sentence_count = 0
+    for part in parts:
+        positions, sentence = pl.col("^.*(first|stop)$") + token_count, pl.col("sentence") + sentence_count
+        tables["tokens"].append(part.tokens.with_columns(word=rows.gather(part.tokens["word"] + word_count)))
+        tables["sentences"].append(part.sentences.with_columns(positions))
+        tables["targets"].append(part.targets.with_columns(positions, sentence))
+        tables["opinions"].append(part.opinions.with_columns(positions, sentence))
+        word_count += len(part.words)
+        token_count += len(part.tokens)
+        sentence_count += len(part.sentences)
+    return Reading(words, **{name: pl.concat(pieces, rechunk=True) for name, pieces in tables.items()})

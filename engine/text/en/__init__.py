@@ -19,6 +19,18 @@ class English(Language):
     separator = " "
     continuation = "##"
 
+    def amount(self, texts: pl.Expr) -> pl.Expr:
+        return texts.str.count_matches("[a-zA-Z]+")
+
+    def is_foreign(self, texts: pl.Series) -> pl.Series:
+        def count(*lists: str) -> pl.Series:
+            words = sorted(frozenset().union(*map(self.listed, lists)))
+            return texts.str.count_matches(rf"(?-u:\b)(?:{'|'.join(words)})(?:[ ,.!]|$)")
+
+        texts = texts.str.to_lowercase()
+        foreign = count("foreign") + texts.str.count_matches(r"[\p{L}--a-z]") / 3
+        return foreign > count("stop", "negation", "common") + 0.5
+
     def split(self, texts: pl.Series) -> pl.Series:
         return texts.str.extract_all(_TOKEN)
 

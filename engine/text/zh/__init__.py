@@ -20,6 +20,14 @@ class Chinese(Language):
     separator = ""
     continuation = ""
 
+    def amount(self, texts: pl.Expr) -> pl.Expr:
+        return texts.str.count_matches(f"[{HAN}]")
+
+    def is_foreign(self, texts: pl.Series) -> pl.Series:
+        """Japanese and Korean borrow the characters, but have letters of their own between them."""
+        letters = texts.str.count_matches(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
+        return letters * 4 > texts.str.count_matches(f"[{HAN}]")
+
     def simplify(self, texts: pl.Series) -> pl.Series:
         traditional, simplified = self._characters
         return texts.str.replace_many(traditional, simplified)
