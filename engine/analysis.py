@@ -30,4 +30,6 @@ class Analysis:
     foreign: pl.Series
     """The reviews in a language that is not analysed."""
     topics: TopicReport | None = None
-    """None in the early results that come before the model is fitted."""
+    """None in a preview."""
+    preview_of: str | None = None
+    """The one product that a preview covers. Its features and points have numbers of their own."""
