@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from engine.cache import Tables
 from engine.corpus import Corpus
 from engine.features.tree import FeatureTree
 from engine.settings import Settings
 from engine.topics.report import TopicReport
+
+_TABLES = ("segments", "points", "mentions", "descriptors")
 
 
 @dataclass(frozen=True)
@@ -33,3 +36,31 @@ class Analysis:
     """None in a preview."""
     preview_of: str | None = None
     """The one product that a preview covers. Its features and points have numbers of their own."""
+
+    def to_tables(self) -> dict[str, pl.DataFrame]:
+        own = {name: getattr(self, name) for name in _TABLES} | {"foreign": self.foreign.to_frame()}
+        return (
+            own
+            | _under("tree", self.tree.to_tables())
+            | _under("topics", self.topics.to_tables() if self.topics else {})
+        )
+
+    @classmethod
+    def from_tables(cls, corpus: Corpus, settings: Settings, tables: Tables) -> "Analysis":
+        return cls(
+            corpus,
+            settings,
+            **{name: tables[name] for name in _TABLES},
+            tree=FeatureTree.from_tables(_within("tree", tables)),
+            foreign=tables["foreign"].to_series(),
+            topics=TopicReport.from_tables(_within("topics", tables)),
+            preview_of=None,
+        )
+
+
+def _under(prefix: str, tables: Tables) -> dict[str, pl.DataFrame]:
+    return {f"{prefix}/{name}": table for name, table in tables.items()}
+
+
+def _within(prefix: str, tables: Tables) -> dict[str, pl.DataFrame]:
+    return {name.partition("/")[2]: table for name, table in tables.items() if name.startswith(f"{prefix}/")}

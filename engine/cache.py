@@ -56,7 +56,16 @@ def store(name: str, tables: Tables) -> None:
                     with archive.open(member, "w", force_zip64=True) as file:
                         table.write_ipc(file)
             draft.replace(folder() / f"{name}.zip")
-        _trim()
+
+
+def trim() -> None:
+    """Drop the entries that were used longest ago, until the rest fit under the cap."""
+    total = 0
+    with suppress(OSError):
+        for path, status in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
+            total += status.st_size
+            if total > SIZE_CAP:
+                path.unlink(missing_ok=True)
 
 
 def size() -> int:
@@ -74,14 +83,6 @@ def _seal(name: str, tables: Tables) -> bytes:
 def _entries() -> list[tuple[Path, os.stat_result]]:
     """Drafts left by a killed process count too, so that they are trimmed in their turn."""
     return [(path, path.stat()) for path in folder().rglob("*") if path.is_file()]
-
-
-def _trim() -> None:
-    total = 0
-    for path, status in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
-        total += status.st_size
-        if total > SIZE_CAP:
-            path.unlink(missing_ok=True)
 
 
 @cache

@@ -55,7 +55,9 @@ def locate(text: str, target: str | None, opinion: str | None, side: str) -> Lab
 
 def public(data: Path, name: str, language: Language) -> list[Example]:
     rows = read_lines(data / name / "gold.jsonl.gz")
-    labels = [[locate(r["text"], o["aspect"], o["opinion"], o["polarity"]) for o in r["opinions"]] for r in rows]
+    labels = [
+        [locate(r["text"], o["aspect"], o["opinion"], o["polarity"]) for o in r["opinions"]] for r in rows
+    ]
     examples = list(_align([row["text"] for row in rows], labels, language))
     if not any(example.opinion.any() for example in examples):
         for example in examples:

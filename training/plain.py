@@ -12,7 +12,9 @@ from engine.text.languages import detect
 from engine.text.tokens import tokenize
 from training.examples import read_lines
 
-HELD_OUT = re.compile(r"semeval|-aste-|oats-hotels|memd|asqp-phone|^zh-(phone|notebook|camera|notebook-zhijiang)$")
+HELD_OUT = re.compile(
+    r"semeval|-aste-|oats-hotels|memd|asqp-phone|^zh-(phone|notebook|camera|notebook-zhijiang)$"
+)
 TELLING_LENGTH = 8
 """A Chinese evaluation line is a clause. From this length on, a sentence that holds one is not a coincidence."""
 UNHAPPY_WEIGHT = 2.5
@@ -20,9 +22,15 @@ UNHAPPY_WEIGHT = 2.5
 
 class HeldOut:
     def __init__(self, data: Path, language: Language) -> None:
-        files = [path for path in data.glob(f"{language.code}-*/gold.jsonl.gz") if HELD_OUT.search(path.parent.name)]
+        files = [
+            path
+            for path in data.glob(f"{language.code}-*/gold.jsonl.gz")
+            if HELD_OUT.search(path.parent.name)
+        ]
         texts = [row["text"] for path in files for row in read_lines(path)]
-        self.lines = {_letters(text) for text in texts} | {_letters("".join(s)) for s in sentences_of(texts, language)}
+        self.lines = {_letters(text) for text in texts} | {
+            _letters("".join(s)) for s in sentences_of(texts, language)
+        }
         self.by_opening = defaultdict(list)
         for line in self.lines:
             if len(line) >= TELLING_LENGTH and not line.isascii():
@@ -31,7 +39,11 @@ class HeldOut:
     def __contains__(self, words: list[str]) -> bool:
         text = _letters("".join(words))
         starts = range(0 if text.isascii() else len(text))
-        inside = (text.startswith(line, i) for i in starts for line in self.by_opening.get(text[i : i + TELLING_LENGTH], ()))
+        inside = (
+            text.startswith(line, i)
+            for i in starts
+            for line in self.by_opening.get(text[i : i + TELLING_LENGTH], ())
+        )
         return text in self.lines or any(inside)
 
 

@@ -35,17 +35,29 @@ class Student(nn.Module):
         self.learned = nn.Parameter(table.learned.clone())
         self.traits = nn.Parameter(torch.zeros(TRAIT_ROWS, LEARNED_WIDTH))
         self.widen, self.narrow = nn.Linear(WIDTH, 256), nn.Linear(256, WIDTH, bias=False)
-        self.layers = nn.ModuleList(nn.LSTM(size, HIDDEN, bidirectional=True, batch_first=True) for size in (WIDTH, 2 * HIDDEN))
+        self.layers = nn.ModuleList(
+            nn.LSTM(size, HIDDEN, bidirectional=True, batch_first=True) for size in (WIDTH, 2 * HIDDEN)
+        )
         self.heads = Heads(2 * HIDDEN, LINK_WIDTH)
         self.tagger = nn.Linear(2 * HIDDEN, len(self.tag_names))
 
-    def learn(self, sentences: list[list[str]], outputs: list[np.ndarray], heads: Heads, tagged: list[Tagged], epochs: int) -> None:
+    def learn(
+        self,
+        sentences: list[list[str]],
+        outputs: list[np.ndarray],
+        heads: Heads,
+        tagged: list[Tagged],
+        epochs: int,
+    ) -> None:
         """Imitate `outputs`, which the teacher's `heads` gave for `sentences`."""
         tagged_words = [[word for word, _ in sentence] for sentence in tagged]
         index = self._index([*sentences, *tagged_words])
         tag_index = {name: i for i, name in enumerate(self.tag_names)}
         marked = _by_length(([index[word] for word in words] for words in sentences), outputs)
-        parsed = _by_length(([index[w] for w in words] for words in tagged_words), ([tag_index[t] for _, t in s] for s in tagged))
+        parsed = _by_length(
+            ([index[w] for w in words] for words in tagged_words),
+            ([tag_index[t] for _, t in s] for s in tagged),
+        )
         steps = [batch for _ in range(epochs) for batch in _batches(marked)]
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.03, betas=(0.9, 0.99), fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -73,8 +85,13 @@ class Student(nn.Module):
     def forward(self, words: Tensor, dropout: float = 0.1) -> Tensor:
         distinct, place = words.unique(return_inverse=True)
         rows, shares = self.word_pieces[distinct], self.piece_shares[distinct]
-        meaning, learned = (F.embedding_bag(rows, t, mode="sum", per_sample_weights=shares) for t in (self.meaning, self.learned))
-        vectors = torch.cat([meaning, learned + F.embedding_bag(self.word_traits[distinct], self.traits, mode="sum")], 1)
+        meaning, learned = (
+            F.embedding_bag(rows, t, mode="sum", per_sample_weights=shares)
+            for t in (self.meaning, self.learned)
+        )
+        vectors = torch.cat(
+            [meaning, learned + F.embedding_bag(self.word_traits[distinct], self.traits, mode="sum")], 1
+        )
         vectors = F.dropout(vectors, dropout)
         vectors = vectors + self.narrow(self.widen(vectors).relu())
         lower = self.layers[0](F.embedding(place, vectors))[0]
@@ -110,13 +127,19 @@ class Student(nn.Module):
             "distance": self.heads.distance,
         }
         for i, layer in enumerate(self.layers):
-            weights[f"input{i}"], weights[f"recurrent{i}"] = _gates(layer, "weight_ih"), _gates(layer, "weight_hh")
+            weights[f"input{i}"], weights[f"recurrent{i}"] = (
+                _gates(layer, "weight_ih"),
+                _gates(layer, "weight_hh"),
+            )
             weights[f"bias{i}"] = _gates(layer, "bias_ih") + _gates(layer, "bias_hh")
         np.savez(
             path,
             pieces=np.frombuffer("\n".join(self.piece_names).encode(), np.uint8),
             tags=np.array(self.tag_names),
-            table=torch.cat([part / scale for part, scale in zip(parts, scales, strict=True)], 1).round().char().numpy(),
+            table=torch.cat([part / scale for part, scale in zip(parts, scales, strict=True)], 1)
+            .round()
+            .char()
+            .numpy(),
             **{name: values.detach().half().contiguous().numpy() for name, values in weights.items()},
         )
 
@@ -137,7 +160,9 @@ def _imitation(marks: Marks, wanted: Marks) -> Tensor:
         for weight, logits, shares in ((1.5, marks.target, target), (1.0, marks.opinion, opinion))
     )
     matters = target[..., 1:3].sum(-1)[:, :, None] * opinion[..., 1:3].sum(-1)[:, None, :]
-    return divergence + 0.15 * F.binary_cross_entropy_with_logits(marks.link, wanted.link.sigmoid(), matters, reduction="sum")
+    return divergence + 0.15 * F.binary_cross_entropy_with_logits(
+        marks.link, wanted.link.sigmoid(), matters, reduction="sum"
+    )
 
 
 Group = tuple[Tensor, Tensor]
@@ -148,7 +173,10 @@ def _by_length(sentences: Iterator[list[int]], labels: Iterator) -> list[Group]:
     groups = defaultdict(list)
     for words, label in zip(sentences, labels, strict=True):
         groups[len(words)].append((words, label))
-    return [tuple(torch.tensor(np.array(column)) for column in zip(*rows, strict=True)) for rows in groups.values()]
+    return [
+        tuple(torch.tensor(np.array(column)) for column in zip(*rows, strict=True))
+        for rows in groups.values()
+    ]
 
 
 def _batches(groups: list[Group]) -> list[tuple[Group, Tensor]]:

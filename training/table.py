@@ -26,10 +26,16 @@ def build(sentences: list[list[str]], encoder: str, size: int, teacher: Teacher,
     spelled = [piece.removeprefix(language.continuation) or piece for piece in pieces]
     inputs = teacher.encoder.embeddings.word_embeddings.weight
     learned = torch.stack([inputs[teacher.pieces(word)].mean(0) for word in spelled])
-    return Table(pieces, _principal(_meanings(pieces, spelled, encoder), MEANING_WIDTH), _principal(learned, LEARNED_WIDTH))
+    return Table(
+        pieces,
+        _principal(_meanings(pieces, spelled, encoder), MEANING_WIDTH),
+        _principal(learned, LEARNED_WIDTH),
+    )
 
 
-def _choose(sentences: list[list[str]], teacher: Teacher, encoder: str, size: int, language: Language) -> list[str]:
+def _choose(
+    sentences: list[list[str]], teacher: Teacher, encoder: str, size: int, language: Language
+) -> list[str]:
     """A published vocabulary's pieces for this script, then the reviews' commonest other words."""
     counts = Counter(word.lower() for words in sentences for word in words)
     if language.continuation:
@@ -44,7 +50,10 @@ def _choose(sentences: list[list[str]], teacher: Teacher, encoder: str, size: in
 @torch.inference_mode()
 def _meanings(pieces: list[str], spelled: list[str], name: str) -> torch.Tensor:
     """What a sentence encoder makes of each piece alone."""
-    tokenizer, encoder = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=torch.bfloat16)
+    tokenizer, encoder = (
+        AutoTokenizer.from_pretrained(name),
+        AutoModel.from_pretrained(name, dtype=torch.bfloat16),
+    )
     vocabulary = tokenizer.get_vocab()
     ids = [
         [tokenizer.cls_token_id, vocabulary[piece], tokenizer.sep_token_id] if piece in vocabulary else found

@@ -23,7 +23,9 @@ class Teacher(nn.Module):
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         # Drawing dropout masks for attention takes a fifth of the time on a CPU.
-        self.encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+        self.encoder = AutoModel.from_pretrained(
+            name, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        )
         self.encoder.embeddings.requires_grad_(False)
         self.heads = Heads(self.encoder.config.hidden_size, LINK_WIDTH)
         self.pieces = cache(self._pieces)
@@ -71,7 +73,12 @@ class Teacher(nn.Module):
         body = [parameter for parameter in self.encoder.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW([{"params": body}, {"params": self.heads.parameters()}], fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimizer, [rate, 1e-3], len(steps), pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+            optimizer,
+            [rate, 1e-3],
+            len(steps),
+            pct_start=0.08,
+            anneal_strategy="linear",
+            cycle_momentum=False,
         )
         self.train()
         losses = []
@@ -99,17 +106,19 @@ class Teacher(nn.Module):
         known = link != UNKNOWN
         total = F.cross_entropy(marks.target.mT, target, reduction="sum")
         total += 0.6 * F.cross_entropy(marks.opinion.mT, opinion, reduction="sum")
-        total += 0.2 * F.binary_cross_entropy_with_logits(marks.link[known], link[known].float(), reduction="sum")
+        total += 0.2 * F.binary_cross_entropy_with_logits(
+            marks.link[known], link[known].float(), reduction="sum"
+        )
         return total / target.numel()
 
     @torch.inference_mode()
     def label(self, sentences: list[list[str]]) -> list[np.ndarray]:
         """Each sentence's outputs, a row a word, which `Heads.marks` turns into marks."""
         self.eval()
+        self.encoder.bfloat16()
         outputs: list[np.ndarray] = [np.empty(0)] * len(sentences)
         for step, batch in enumerate(self.batches(sentences, 1536)):
-            with torch.autocast("cpu", torch.bfloat16):
-                states = self([sentences[i] for i in batch])
+            states = self([sentences[i] for i in batch])
             for i, rows in zip(batch, self.heads.linear(states.float()).half().numpy(), strict=True):
                 outputs[i] = rows[: len(sentences[i])]
             if step % 200 == 0:

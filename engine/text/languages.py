@@ -7,7 +7,6 @@ from engine.text.language import Language
 from engine.text.zh import Chinese
 
 LANGUAGES: dict[str, Language] = {language.code: language for language in (English(), Chinese())}
-LANGUAGE = pl.Enum(LANGUAGES)
 
 
 def by_script(texts: pl.Series) -> pl.Series:

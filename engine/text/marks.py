@@ -23,14 +23,22 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
     leans_positive = outputs.opinion[:, POSITIVE] > outputs.opinion[:, NEGATIVE]
     turns = leans_positive != np.roll(leans_positive, 1)
     is_opinion = outputs.opinion[:, POSITIVE] + outputs.opinion[:, NEGATIVE] > IN_OPINION
-    targets, queries = _spans(runs(outputs.target[:, NONE] < 1 - IN_TARGET, opens), outputs.target, outputs.query, bounds)
+    targets, queries = _spans(
+        runs(outputs.target[:, NONE] < 1 - IN_TARGET, opens), outputs.target, outputs.query, bounds
+    )
     opinions, keys = _spans(runs(is_opinion, opens | turns), outputs.opinion, outputs.key, bounds)
 
-    judged = targets.filter(pl.col("judged") > JUDGED).select("sentence", pl.exclude("sentence").name.prefix("target_"))
+    judged = targets.filter(pl.col("judged") > JUDGED).select(
+        "sentence", pl.exclude("sentence").name.prefix("target_")
+    )
     said = opinions.select("sentence", pl.exclude("sentence").name.prefix("opinion_"))
     linked = _link(judged.join(said, on="sentence"), queries, keys, by_distance)
     judgements = pl.concat(
-        [linked, judged.join(linked, on="target_row", how="anti"), said.join(linked, on="opinion_row", how="anti")],
+        [
+            linked,
+            judged.join(linked, on="target_row", how="anti"),
+            said.join(linked, on="opinion_row", how="anti"),
+        ],
         how="diagonal",
     )
     return (
@@ -47,7 +55,9 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
     )
 
 
-def _spans(spans: tuple[Ints, Ints], classes: Floats, vectors: Floats, bounds: Ints) -> tuple[pl.DataFrame, Floats]:
+def _spans(
+    spans: tuple[Ints, Ints], classes: Floats, vectors: Floats, bounds: Ints
+) -> tuple[pl.DataFrame, Floats]:
     first, stop = spans
     position, _ = expand(first, stop)
     runs_at = offsets(stop - first)
@@ -68,7 +78,8 @@ def _spans(spans: tuple[Ints, Ints], classes: Floats, vectors: Floats, bounds: I
 def _link(pairs: pl.DataFrame, queries: Floats, keys: Floats, by_distance: Floats) -> pl.DataFrame:
     """Keep the pairs that surely belong together, and each target's best if it has a fair one."""
     distance = pairs.select(
-        (pl.col("opinion_first") + pl.col("opinion_stop") - pl.col("target_first") - pl.col("target_stop")) // 2
+        (pl.col("opinion_first") + pl.col("opinion_stop") - pl.col("target_first") - pl.col("target_stop"))
+        // 2
     )
     agreement = (queries[pairs["target_row"].to_numpy()] * keys[pairs["opinion_row"].to_numpy()]).sum(axis=1)
     logit = agreement / LINK_WIDTH**0.5 + by_distance[distance.to_series().to_numpy() + LONGEST_SENTENCE]

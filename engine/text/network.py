@@ -77,7 +77,9 @@ class Network:
     def _read(self, gates: Floats, word: Ints, steps: Ints) -> Floats:
         w = self.weights
         lower = _both_ways(lambda way, rows: gates[way][word[rows]], w["recurrent0"], steps)
-        upper = _both_ways(lambda way, rows: lower[rows] @ w["input1"][way] + w["bias1"][way], w["recurrent1"], steps)
+        upper = _both_ways(
+            lambda way, rows: lower[rows] @ w["input1"][way] + w["bias1"][way], w["recurrent1"], steps
+        )
         upper += lower
         outputs: Floats = upper @ w["output"] + w["output_bias"]
         return outputs

@@ -28,7 +28,9 @@ class Pieces:
                 sizes = range(min(len(rest), LONGEST_PIECE), 0, -1)
                 size = next((size for size in sizes if prefix + rest[:size] in self.rows), 1)
                 found.append(self.rows.get(prefix + rest[:size], 0))
-                prefix = self.continuation if rest[:size].isalnum() and rest[size : size + 1].isalnum() else ""
+                prefix = (
+                    self.continuation if rest[:size].isalnum() and rest[size : size + 1].isalnum() else ""
+                )
                 rest = rest[size:]
             self._known[word] = found or [0]
         return self._known[word]

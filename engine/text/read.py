@@ -1,13 +1,18 @@
-"""Reading reviews: a pure function of each batch, mapped over the cores."""
+"""Reading reviews: a pure function of each batch, cached, and mapped over the cores."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from functools import lru_cache
+from hashlib import sha256
+from itertools import pairwise
+from zlib import crc32
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from engine import cache
 from engine.arrays import Ints
 from engine.progress import Progress, silent
 from engine.text.language import Language, Tag
@@ -17,32 +22,62 @@ from engine.text.network import Network, network_of
 from engine.text.reading import FIELD, FIELDS, Reading, concatenate
 from engine.text.tokens import Tokens, tokenize
 
-BATCH_BYTES = 500_000
+BATCH_BYTES = 400_000
 """Batches depend on the text alone, never on the number of threads, so neither does the result."""
+SMALL_FILE_BYTES = 25_000
+SMALL_FILES_A_BATCH = 16
 
 
 def read_reviews(reviews: pl.DataFrame, progress: Progress = silent) -> Reading:
     """Read the `FIELDS` of each review. A review in a language that is not analysed has no sentences."""
-    size = reviews.select(pl.sum_horizontal(pl.col(FIELDS).str.len_bytes().cast(pl.Int64))).to_series()
-    firsts = [0, *(np.flatnonzero(np.diff(size.cum_sum().to_numpy() // BATCH_BYTES)) + 1).tolist()]
-    numbered = reviews.select(FIELDS).with_row_index("review")
-    batches = [numbered[first:stop] for first, stop in zip(firsts, [*firsts[1:], None], strict=True)]
+    bounds = [0, *_batch_ends(reviews)]
+    batches = [reviews[first:stop].select(FIELDS) for first, stop in pairwise(bounds)]
     parts: list[Reading] = []
     pool = ThreadPoolExecutor(os.cpu_count(), "read")
     try:
         with threadpool_limits(1, "blas"):
-            for done, readings in enumerate(pool.map(_read_batch, batches), 1):
-                parts += readings
-                progress(done / len(batches))
+            for first, reading in zip(bounds, pool.map(_read_batch, batches), strict=False):
+                parts.append(reading.renumbered(first))
+                progress(len(parts) / len(batches))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return _with_stems(concatenate(parts))
+    return concatenate(parts)
 
 
-def _read_batch(reviews: pl.DataFrame) -> list[Reading]:
+def text_bytes(reviews: pl.DataFrame) -> pl.Series:
+    return reviews.select(pl.sum_horizontal(pl.col(FIELDS).str.len_bytes().cast(pl.Int64))).to_series()
+
+
+def _batch_ends(reviews: pl.DataFrame) -> Iterator[int]:
+    """A batch ends with its file, so that a new file leaves the others' batches as they were.
+
+    Small files share a batch, which their names end: that too is a place that no new file can shift.
+    """
+    sizes = text_bytes(reviews).to_numpy()
+    first = 0
+    for count, name in (
+        reviews["file"].rle().struct.unnest().iter_rows() if "file" in reviews else [(len(sizes), "")]
+    ):
+        total = sizes[first : first + count].cumsum()
+        yield from (first + 1 + np.flatnonzero(np.diff(total // BATCH_BYTES))).tolist()
+        first += count
+        if first < len(sizes) and (
+            total[-1] > SMALL_FILE_BYTES or crc32(name.encode()) % SMALL_FILES_A_BATCH == 0
+        ):
+            yield first
+    yield len(sizes)
+
+
+def _read_batch(reviews: pl.DataFrame) -> Reading:
+    key = cache.key("reading", sha256(reviews.write_csv(quote_style="always").encode()).hexdigest())
+    if tables := cache.load(key):
+        return Reading(**tables)
     codes = detect(reviews.select(pl.concat_str(FIELDS, separator=" ")).to_series())
-    groups = [(reviews.filter(codes == code), language) for code, language in LANGUAGES.items()]
-    return [_read(group, language) for group, language in [g for g in groups if len(g[0])] or groups[:1]]
+    numbered = reviews.with_row_index("review")
+    present = [code for code in LANGUAGES if code in codes] or list(LANGUAGES)[:1]
+    reading = concatenate([_read(numbered.filter(codes == code), LANGUAGES[code]) for code in present])
+    cache.store(key, vars(reading))
+    return reading
 
 
 def _read(reviews: pl.DataFrame, language: Language) -> Reading:
@@ -55,17 +90,15 @@ def _read(reviews: pl.DataFrame, language: Language) -> Reading:
     tokens = tokenize(fields["value"], language)
     network = network_of(language)
     outputs = network(tokens)
+    tags = _tags(tokens, outputs.tag, language, network)
+    forms = tokens.words.str.to_lowercase()
+    stems = pl.Series([_stem(language, form) for form in forms.to_list()], dtype=pl.String)
     bounds = tokens.bounds.astype(np.int32)
     return Reading(
-        pl.DataFrame({"form": tokens.words.str.to_lowercase()}).with_columns(language=pl.lit(language.code)),
         pl.DataFrame(
-            {
-                "word": tokens.word,
-                "start": tokens.start,
-                "end": tokens.end,
-                "tag": _tags(tokens, outputs.tag, language, network),
-            }
+            {"form": forms, "stem": stems, "language": pl.repeat(language.code, len(forms), eager=True)}
         ),
+        pl.DataFrame({"word": tokens.word, "start": tokens.start, "end": tokens.end, "tag": tags}),
         fields.select("review", "field")[tokens.text].with_columns(first=bounds[:-1], stop=bounds[1:]),
         *decode(outputs, tokens.bounds, network.weights["distance"]),
     )
@@ -78,6 +111,6 @@ def _tags(tokens: Tokens, predicted: Ints, language: Language, network: Network)
     return np.array([coarse.get(name, Tag.OTHER) for name in network.tag_names], np.uint8)[predicted]
 
 
-def _with_stems(reading: Reading) -> Reading:
-    stems = [LANGUAGES[code].stem(form) for form, code in reading.words.select("form", "language").iter_rows()]
-    return replace(reading, words=reading.words.with_columns(stem=pl.Series(stems, dtype=pl.String)))
+@lru_cache(2**18)
+def _stem(language: Language, form: str) -> str:
+    return language.stem(form)

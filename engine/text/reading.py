@@ -1,7 +1,7 @@
 """What the text stage hands on: every token of every review, and the reader's marks, as columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,9 @@ class Reading:
     @cached_property
     def tag(self) -> Ints:
         return self.tokens["tag"].to_numpy()
+
+    def renumbered(self, first_review: int) -> "Reading":
+        return replace(self, sentences=self.sentences.with_columns(pl.col("review") + first_review))
 
     def listed(self, name: str) -> Flags:
         """For each row of `words`, whether its language has it on the list of that name."""

@@ -20,7 +20,9 @@ def phrase_vectors(phrases: Sequence[str] | pl.Series) -> Floats:
         chosen = np.flatnonzero((codes == language.code).to_numpy())
         if len(chosen):
             split = [phrase.split() or [""] for phrase in language.simplify(texts.gather(chosen))]
-            words = network_of(language).embed([word for phrase in split for word in phrase])[:, :MEANING_WIDTH]
+            words = network_of(language).embed([word for phrase in split for word in phrase])[
+                :, :MEANING_WIDTH
+            ]
             mean = means(words, offsets(np.array([len(phrase) for phrase in split])))
             vectors[chosen, block * MEANING_WIDTH : (block + 1) * MEANING_WIDTH] = mean
     unit: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)

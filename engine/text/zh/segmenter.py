@@ -68,10 +68,13 @@ class Segmenter:
 def _without_phrases(entries: pl.DataFrame, changes: dict[str, Any]) -> pl.DataFrame:
     """Drop entries that glue a target to its opinion (速度快, 价格便宜) or a degree to a word (太大)."""
     word = pl.col("word")
-    nouns = entries.filter(pl.col("tag").is_in(["n", "vn", "v"]) & (word.str.len_chars() > 1))["word"].implode()
+    nouns = entries.filter(pl.col("tag").is_in(["n", "vn", "v"]) & (word.str.len_chars() > 1))[
+        "word"
+    ].implode()
     qualities = changes["qualities"].split()
     glued = [word.str.tail(n).is_in(qualities) & word.str.head(-n).is_in(nouns) for n in (1, 2)]
     degree = [
-        word.str.head(n).is_in(changes["degrees"].split()) & word.str.slice(n).is_in(qualities) for n in (1, 2)
+        word.str.head(n).is_in(changes["degrees"].split()) & word.str.slice(n).is_in(qualities)
+        for n in (1, 2)
     ]
     return entries.filter(~pl.any_horizontal(*glued, *degree, word.is_in(changes["split"].split())))

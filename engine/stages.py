@@ -1,0 +1,146 @@
+"""The stages in order, for the whole corpus or for a preview of one product."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from engine.analysis import Analysis
+from engine.clock import Clock
+from engine.corpus import Corpus
+from engine.features.build import build_features
+from engine.features.tree import Route
+from engine.observer import Observer
+from engine.progress import Progress, part
+from engine.segments.default import default_segments
+from engine.segments.procedure import parse_patterns, parse_procedure
+from engine.settings import Settings
+from engine.summary.points import gather_points
+from engine.text.read import read_reviews, text_bytes
+from engine.text.reading import Reading
+from engine.topics import fit_model, warm_up
+
+if TYPE_CHECKING:
+    from engine.topics.model import TopicModel
+
+PREVIEW_BYTES = 400_000
+"""A preview reads an even spread of a larger product's reviews, so that it is quick at any size."""
+READING, PREPARING, FITTING, TALLYING = "reading", "preparing the sampler", "fitting", "tallying"
+
+
+class Run:
+    def __init__(
+        self, corpus: Corpus, settings: Settings, aliases: Mapping[Route, Sequence[str]], observer: Observer
+    ) -> None:
+        self.corpus, self.settings, self.aliases, self.observer = corpus, settings, aliases, observer
+        self.previewed: set[str | None] = {None}
+        megabytes = float(text_bytes(corpus.reviews).sum()) / 1e6
+        # Rough seconds. Only their proportions matter: the clock scales them by the pace that it sees.
+        costs = {
+            READING: 0.5 + 0.4 * megabytes,
+            PREPARING: 0.3,
+            FITTING: min(0.2 + 0.3 * megabytes, 3),
+            TALLYING: 0.3 + 0.1 * megabytes,
+        }
+        self.clock = Clock(costs, observer.status)
+
+    def whole(self) -> Analysis:
+        self._watched(READING)(0)
+        sampler = Thread(target=warm_up, name="sampler", daemon=True)
+        sampler.start()
+        reading = read_reviews(self.corpus.reviews, self._watched(READING))
+        while sampler.is_alive():
+            self._watched(PREPARING)(0)
+            sampler.join(0.1)
+        model = fit_model(reading, self.settings, self._watched(FITTING), self.observer.topics)
+        return self._finish(self.corpus, reading, model, self.clock.stage(TALLYING))
+
+    def _watched(self, stage: str) -> Progress:
+        """Report the stage's progress, and take the chance to preview a product that is waited for."""
+
+        def progress(share: float) -> None:
+            self.clock.stage(stage)(share)
+            if (product := self.observer.focus()) not in self.previewed:
+                self.previewed.add(product)
+                self._preview(str(product), lambda _: self.clock.stage(stage)(share))
+
+        return progress
+
+    def _preview(self, product: str, progress: Progress) -> None:
+        rows = (self.corpus.reviews["entity"] == product).arg_true()
+        if rows.is_empty() or not parse_procedure(self.settings.procedure).is_default:
+            return
+        rows = rows.gather_every(1 + int(text_bytes(self.corpus.reviews[rows]).sum()) // PREVIEW_BYTES)
+        some = replace(self.corpus, reviews=self.corpus.reviews[rows])
+        found = self._finish(some, read_reviews(some.reviews.drop("file"), progress), None, progress)
+        tables = {
+            name: (table := getattr(found, name)).with_columns(review=rows.gather(table["review"]))
+            for name in ("segments", "mentions", "descriptors")
+        }
+        self.observer.preview(
+            replace(
+                found, corpus=self.corpus, foreign=rows.gather(found.foreign), preview_of=product, **tables
+            )
+        )
+
+    def _finish(
+        self, corpus: Corpus, reading: Reading, model: "TopicModel | None", progress: Progress
+    ) -> Analysis:
+        progress(0)
+        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.3))
+        features = build_features(corpus, reading, segments, model, self.aliases, part(progress, 0.3, 0.7))
+        segments = _located(segments.with_columns(feature=features.segment_feature), reading)
+        progress(0.7)
+        segments, points = gather_points(segments, reading, corpus.reviews, features.tree, model)
+        progress(1)
+        return Analysis(
+            corpus,
+            self.settings,
+            segments.select(
+                "review",
+                "field",
+                "start",
+                "end",
+                "target_start",
+                "target_end",
+                "positive",
+                "confidence",
+                "point",
+                "feature",
+            ).sort("review", "field", "start", "target_start", maintain_order=True),
+            points,
+            features.tree,
+            features.mentions,
+            features.descriptors,
+            _unread(corpus, reading),
+            model.report() if model else None,
+        )
+
+
+def find_segments(
+    reading: Reading, model: "TopicModel | None", settings: Settings, progress: Progress
+) -> pl.DataFrame:
+    if model is None or parse_procedure(settings.procedure).is_default:
+        return default_segments(reading, model, parse_patterns(settings.patterns))
+
+    from engine.segments.published import run_procedure
+
+    return run_procedure(reading, model, settings, progress)
+
+
+def _located(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    start, end = reading.characters(segments["first"], segments["stop"])
+    target_start, target_end = reading.characters(segments["target_first"], segments["target_stop"])
+    place = reading.sentences.select("review", "field")[segments["sentence"]]
+    return segments.with_columns(
+        *place, start=start, end=end, target_start=target_start, target_end=target_end
+    )
+
+
+def _unread(corpus: Corpus, reading: Reading) -> pl.Series:
+    is_read = np.zeros(len(corpus.reviews), bool)
+    is_read[reading.sentences["review"].to_numpy()] = True
+    return pl.Series("review", np.flatnonzero(~is_read), pl.UInt32)

@@ -1,0 +1,131 @@
+"""What the commands share: the corpus argument, the analysis options, progress and output."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from engine.corpus import CorpusOptions
+from engine.observer import Observer, Status
+from engine.progress import Progress
+from reviewtui.bundled import find_corpus
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from engine.analysis import Analysis
+    from engine.corpus import Corpus
+
+CorpusPath = Annotated[
+    Path,
+    typer.Argument(
+        metavar="CORPUS",
+        help="A folder or a file of reviews, or a sample: coffee or phones-zh.",
+        callback=find_corpus,
+        readable=False,
+    ),
+]
+Choices = dict[str, Any]
+"""The fields of `Settings` that were given on the command line."""
+
+_OPTIONS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "procedure": (
+        str,
+        {
+            "metavar": "STEPS",
+            "help": "How pros and cons are found: default, or as in the paper, such as AW+SEN+SW.",
+        },
+    ),
+    "patterns": (
+        str,
+        {"metavar": "SET", "help": "product (the default), service, or numbers such as 1,3,5."},
+    ),
+    "topics": (int, {"min": 1, "metavar": "COUNT", "help": "How many topics to fit. The default is 7."}),
+    "schedule": (
+        Literal["auto", "paper"],
+        {"help": "Stop when the fit levels off, or after the paper's 2,000 sweeps."},
+    ),
+    "seed": (int, {"min": 0, "metavar": "NUMBER", "help": "The same seed gives the same result."}),
+}
+
+
+def with_analysis_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer these options in place of the command's parameter `choices: Choices`."""
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        choices = {name: value for name in _OPTIONS if (value := given.pop(name)) is not None}
+        command(**given, choices=choices)
+
+    signature = inspect.signature(command, eval_str=True)
+    parameters = [p for p in signature.parameters.values() if p.name != "choices"] + [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[kind | None, typer.Option(**extra)],
+        )
+        for name, (kind, extra) in _OPTIONS.items()
+    ]
+    wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper
+
+
+class StatusLine(Observer):
+    """Progress on standard error, when a person is there to see it."""
+
+    def status(self, status: Status) -> None:
+        left = "" if status.seconds_left is None else f" · {status.seconds_left:.0f} s left"
+        self.show(f"{status.stage} {status.share:.0%}{left}")
+
+    def stage(self, name: str) -> Progress:
+        return lambda share: self.status(Status(name, share, None))
+
+    def show(self, text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def status_line() -> Iterator[StatusLine]:
+    line = StatusLine()
+    try:
+        yield line
+    finally:
+        line.show("")
+
+
+def warn(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def open_corpus(path: Path, options: CorpusOptions, choices: Choices | None = None) -> "Corpus":
+    """Load a corpus, with the choices of the command line laid over its settings."""
+    from engine.corpus import load_corpus
+
+    with status_line() as line:
+        corpus = load_corpus(path, options, line.stage("loading"))
+    for warning in corpus.warnings:
+        warn(warning)
+    return replace(corpus, settings=replace(corpus.settings, **choices or {}))
+
+
+def analysed(corpus: "Corpus") -> "Analysis":
+    """The corpus's analysis, with the user's edits."""
+    from engine.pipeline import analyse_with_edits
+
+    with status_line() as line:
+        return analyse_with_edits(corpus, line, warn)
+
+
+def print_lines(table: "pl.DataFrame") -> None:
+    """Write a table to standard output as JSON Lines."""
+    for rows in table.iter_slices(50_000):
+        sys.stdout.write(rows.write_ndjson())
