@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Callable
+from html.entities import html5
 
 import polars as pl
 
@@ -20,30 +22,34 @@ _MARKUP = [
     (r"(?i)\[/?(?:b|i|u|strike|spoiler|noparse|code|t[dh]|url|(?:url|quote)=[^\[\]]*)\]", ""),
     (r"\[\[VIDEOID:[^\[\]]*\]\]|\[\[ASIN:\w+ ?([^\[\]]*)\]\]", "${1}"),
 ]
-_ENTITY = r"&(?:amp;)*(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
+_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 # Joiners stay, because emoji need them.
 _INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
 _SPACE = r"[\t\xa0\u2000-\u200a\u202f\u3000]"
 _BREAK = r"[\r\x0b\x0c\x85\u2028\u2029]"
 _CONTROLS = [(_ESCAPES, ""), (rf"\r\n|{_BREAK}", "\n"), (_INVISIBLE, ""), (_SPACE, " ")]
-_SPACING = [(r" [ \n]*\n *|\n[ \n]+", "\n"), ("  +", " "), (r" ?\n ?", "\n")]
+_SPACING = [("  +", " "), (r" \n[ \n]*|\n[ \n]+", "\n")]
+# UTF-8 that was once opened as Windows-1252 and saved again.
+_GARBLED = {
+    character.encode().decode("cp1252", "ignore"): character
+    for character in "‘’“–—…•€™éèêëáâäãçíîïñóôöõúùûüßÄÖÜÉ£°®½"
+} | {"â€\x9d": "”", "Â\xa0": " "}
 
 
 def clean_text(texts: pl.Series) -> pl.Series:
     """Line breaks are kept, one at a time. Null becomes empty."""
-    texts = texts.fill_null("")
-    for trigger, step in [
-        ("&", _unescape),
-        (r"[<\[]", lambda some: _replace(some, _MARKUP)),
-        (f"{_INVISIBLE}|{_SPACE}|{_BREAK}", lambda some: _replace(some, _CONTROLS)),
-        (r"[ \n][ \n]", lambda some: _replace(some, _SPACING)),
-    ]:
-        # Most texts need no step, and finding that out is much faster than copying them.
-        rows = texts.str.contains(trigger).arg_true()
-        if len(rows):
-            texts = texts.clone().scatter(rows, step(texts.gather(rows)))
-    return texts.str.strip_chars()
+    texts = rewrite(texts.fill_null(""), "â[€„‚]|[ÃÂ]", lambda some: some.str.replace_many(_GARBLED))
+    texts = rewrite(texts, "&", _unescape)
+    texts = rewrite(texts, r"[<\[]", lambda some: _replace(some, _MARKUP))
+    texts = rewrite(texts, f"{_INVISIBLE}|{_SPACE}|{_BREAK}", lambda some: _replace(some, _CONTROLS))
+    return rewrite(texts, r"[ \n][ \n]", lambda some: _replace(some, _SPACING)).str.strip_chars()
+
+
+def rewrite(texts: pl.Series, trigger: str, step: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Apply a step to the texts that match a pattern. Most need none, and looking is faster than copying."""
+    rows = texts.str.contains(trigger).arg_true()
+    return texts.clone().scatter(rows, step(texts.gather(rows))) if len(rows) else texts
 
 
 def clean_names(names: pl.Series) -> pl.Series:
@@ -68,6 +74,7 @@ def _replace(texts: pl.Series, rules: list[tuple[str, str]]) -> pl.Series:
 
 def _unescape(texts: pl.Series) -> pl.Series:
     """Each distinct entity is looked up once. Some shops escape twice: `&amp;quot;`."""
+    texts = texts.str.replace_all("&(?:amp;)+", "&")
     found = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
-    meanings = {entity: html.unescape(re.sub("^&(amp;)+(?=.)", "&", entity)) for entity in found}
-    return texts.str.replace_many(meanings, leftmost=True) if meanings else texts
+    meanings = {entity: html.unescape(entity) for entity in found if entity[1] == "#" or entity[1:] in html5}
+    return texts.str.replace_many(meanings) if meanings else texts

@@ -28,6 +28,14 @@ class FileReport:
     """How many were kept."""
     skipped: dict[str, int] = field(default_factory=dict)
     """How many were not, by reason."""
+    layout: str = ""
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """The columns that played each role; `facet` and `unused` list the others."""
+    scale: int | None = None
+    """The best rating, if there were ratings that did not state it."""
+    notes: list[str] = field(default_factory=list)
+    """What else `check` tells, such as the order of day and month."""
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,10 @@ class Corpus:
     """Of the reviews and the sheets."""
     settings: Settings = field(default_factory=Settings)
     """The `[analysis]` table of `corpus.toml`."""
+    passed_over: dict[str, str] = field(default_factory=dict)
+    """The other files, each with what it is instead, such as "is empty"."""
+    warnings: list[str] = field(default_factory=list)
+    """Sentences about what could not be used, for every command to show."""
 
     @property
     def folder(self) -> Path:

@@ -1,0 +1,88 @@
+"""What a column's name says about it, by the table in `names.toml`."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
+
+
+class Match(NamedTuple):
+    """The lesser is the better."""
+
+    indirect: bool
+    """Only the last part of a nested name matched."""
+    tier: int
+    place: int
+
+
+@cache
+def table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(kind: str) -> frozenset[str]:
+    return frozenset(table()["names"][kind].split())
+
+
+def phrases(kind: str) -> list[str]:
+    return re.split(r"[|\n]", table()["values"][kind].strip())
+
+
+def key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+def has_word(name: str, kind: str) -> bool:
+    """Chinese has no spaces, so there a word may be anywhere in the name."""
+    known = listed(kind)
+    return not known.isdisjoint([*words(name), key(name)]) or (
+        not name.isascii() and any(word in name for word in known if not word.isascii())
+    )
+
+
+def match(name: str, role: str) -> Match | None:
+    for indirect, spelling in _spellings(name):
+        if found := _places(role).get(spelling):
+            return Match(indirect, *found)
+    return None
+
+
+def is_known(name: str) -> bool:
+    return len(name) < 80 and any(match(name, role) for role in table()["roles"])
+
+
+@cache
+def _places(role: str) -> dict[str, tuple[int, int]]:
+    tiers = enumerate(table()["roles"][role])
+    return {name: (tier, place) for tier, names in tiers for place, name in enumerate(names.split())}
+
+
+@lru_cache(4096)
+def _spellings(name: str) -> list[tuple[bool, str]]:
+    """The keys to look up, best first, and whether each is indirect."""
+    if has_word(name, "reply"):
+        return []
+    # A remark in brackets, such as "(UTC)", or the "(2)" of a repeated name, is no part of it.
+    parts = re.sub(r"\s*[(（\[][^()（）\[\]]*[)）\]]$", "", name).split(".")
+    if len(parts) > 1 and key(parts[-1]) in listed("wrappers"):
+        parts.pop()
+    bare = ".".join(parts)
+    spellings = [(False, key(name)), (False, key(bare))]
+    for prefix in sorted(listed("prefixes")):
+        rest = key(bare).removeprefix(prefix)
+        # "User ID" and "Customer since" are about a person; "User rating" is not.
+        if prefix.startswith("review") or any(rest in _places(role) for role in ("text", "rating")):
+            spellings.append((False, rest))
+    if len(parts) > 1 and not has_word(".".join(parts[:-1]), "personal"):
+        spellings += [(True, key("".join(parts[-2:])))]
+        if not has_word(parts[-2], "entity") and key(parts[-1]) != "id":
+            spellings += [(True, key(parts[-1]))]
+    return spellings
