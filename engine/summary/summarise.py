@@ -1,0 +1,104 @@
+"""An analysis → a summary."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.analysis import Analysis
+from engine.errors import UsageError
+from engine.features.tree import ROOT
+from engine.summary.catalogue import Catalogue
+from engine.summary.excerpts import best_quote
+from engine.summary.filters import Filter
+from engine.summary.index import Index
+from engine.summary.model import ALL_PRODUCTS, COMPARED, FeatureSummary, Point, ProductSummary, Said, Summary
+from engine.summary.tally import PointOrder, Tally, compare
+
+POINTS_A_FEATURE = 3
+
+
+def summarise(
+    analysis: Analysis,
+    products: Sequence[str] = (),
+    *,
+    where: Filter | None = None,
+    top: int | None = 10,
+    order: PointOrder = "most said",
+    together: bool = False,
+    comparison: bool = False,
+) -> Summary:
+    """Summarise the products named, or every product, counting the reviews that pass `where`.
+
+    A product may be named by a few words that only its name has. `top` is how many pros and how many cons
+    to list, or None for all. `together` gives one summary of all products as if they were one, and
+    `comparison` adds a table of the features of two to four. Raises `InputError` for a product or a filter
+    that the corpus does not have, and `UsageError` for choices that do not go together.
+    """
+    catalogue = Catalogue(analysis.corpus, where)
+    names = list(dict.fromkeys(map(catalogue.find, [products] if isinstance(products, str) else products)))
+    if comparison and len(names) not in COMPARED:
+        raise UsageError(f"A comparison takes two to four different products, not {len(names)}.")
+    if together and names:
+        raise UsageError("Either name products, or take them all together.")
+    index = Index(analysis)
+    chosen: Sequence[str | None] = [None] if together else names or catalogue.products()
+    return Summary(
+        analysis.corpus.name,
+        str(catalogue.filter),
+        analysis.corpus.skipped,
+        [_product(Tally(index, catalogue, name), top, order) for name in chosen],
+        compare([Tally(index, catalogue, name) for name in names]) if comparison else None,
+    )
+
+
+def _product(tally: Tally, top: int | None, order: PointOrder) -> ProductSummary:
+    quoted: set[str] = set()
+
+    def with_quote(number: int) -> Point:
+        point = tally.point(number)
+        quote = best_quote(tally, number, point.text, quoted)
+        quoted.add(quote.text)
+        return replace(point, quote=quote)
+
+    pros, cons = tally.points(True, order=order), tally.points(False, order=order)
+    praise, blame = tally.overall(True), tally.overall(False)
+    return ProductSummary(
+        name=ALL_PRODUCTS if tally.product is None else tally.product,
+        reviews=len(tally.reviews),
+        not_analysed=len(tally.reviews) - tally.analysed,
+        rating=tally.catalogue.mean_rating(tally.product),
+        histogram=tally.catalogue.histogram(tally.product),
+        pros=[with_quote(point) for point in pros[:top].tolist()],
+        cons=[with_quote(point) for point in cons[:top].tolist()],
+        more_pros=len(pros) - len(pros[:top]),
+        more_cons=len(cons) - len(cons[:top]),
+        overall_pro=None if praise is None else with_quote(praise),
+        overall_con=None if blame is None else with_quote(blame),
+        features=_features(tally),
+    )
+
+
+def _features(tally: Tally) -> list[FeatureSummary]:
+    own: dict[tuple[int, bool], list[Said]] = defaultdict(list)
+    for positive in (True, False):
+        points = tally.points(positive)
+        for point, feature in zip(points.tolist(), tally.index.feature[points].tolist(), strict=True):
+            if len(own[feature, positive]) < POINTS_A_FEATURE:
+                own[feature, positive].append(tally.said(point))
+
+    def below(parent: int) -> list[FeatureSummary]:
+        return [
+            FeatureSummary(
+                tally.index.tree[feature].name,
+                tally.index.paths[feature],
+                tally.standing(feature),
+                tally.descriptors(feature),
+                own[feature, True],
+                own[feature, False],
+                tally.trend(tally.feature_reviews(feature)),
+                below(feature),
+            )
+            for feature in tally.children(parent)
+        ]
+
+    return below(ROOT)

@@ -1,0 +1,204 @@
+"""What one product's reviews say: its points and features, counted and ranked, and the reviews of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.features.tree import ROOT
+from engine.summary.catalogue import Catalogue
+from engine.summary.index import NO_POINT, SIDES, Index
+from engine.summary.links import Groups, firsts
+from engine.summary.model import Contrast, Impact, Point, Said, Standing, Trend
+from engine.summary.trend import FEW, Timeline
+
+PointOrder = Literal["most said", "most stars", "fastest growing"]
+VERDICTS_NAMED = 3
+DESCRIPTORS_NAMED = 6
+CLEAR_LEAD = 0.1
+FOLLOWED = 30
+"""How many of its reviews are enough to find a point again."""
+
+
+class Tally:
+    """Making one takes time in proportion to the product's own reviews. Asking it is then quick."""
+
+    def __init__(self, index: Index, catalogue: Catalogue, product: str | None) -> None:
+        self.index, self.catalogue, self.product = index, catalogue, product
+        self.reviews = catalogue.reviews(product)
+        self.is_preview = index.analysis.preview_of is not None
+        """A preview may cover only some of the reviews, so it gives no shares, impacts or trends."""
+        read = self.reviews[~np.isin(self.reviews, index.foreign)] if len(index.foreign) else self.reviews
+        self.analysed = len(read)
+        self._timeline = Timeline(catalogue.day[read[:0] if self.is_preview else read])
+        lifts = np.abs(catalogue.lift[self.reviews])
+        self._rated = int((lifts >= 0).sum()) if (lifts > 1e-6).any() and not self.is_preview else 0
+        self.has_impacts = self._rated >= 2 * FEW
+        self.periods = len(self._timeline.periods)
+        """How many a trend has: none if the reviews are undated or too few."""
+
+        self._points = points = Groups(*index.points.of(self.reviews))
+        # Among equals, what the whole corpus says often is the likelier to be real and well worded.
+        self._ranked = points.items[np.lexsort((-index.popularity[points.items], -points.counts))]
+        self._features = Groups.rolled_up(*index.features.of(self.reviews), index.ancestors)
+        counts = np.zeros(len(SIDES) * len(index.tree), np.int64)
+        counts[self._features.items] = self._features.counts
+        counts[ROOT] = len(self.reviews)
+        self._mentioned, self._praised, self._faulted = counts.reshape(len(SIDES), -1).tolist()
+        self._values = index.values.get(product, {})
+        self._descriptors = _commonest_descriptors(index, Groups(*index.descriptors.of(self.reviews)))
+
+        shown = set(np.flatnonzero(counts[: len(index.tree)]).tolist())
+        shown.update(above for feature in self._values for above in index.tree.ancestry(feature))
+        self._children: dict[int | None, list[int]] = defaultdict(list)
+        for feature in sorted(shown, key=lambda feature: (-self._mentioned[feature], feature)):
+            self._children[index.tree[feature].parent].append(feature)
+
+    def children(self, feature: int) -> list[int]:
+        """Those that are mentioned or have a spec value, the most mentioned first."""
+        return self._children.get(feature, [])
+
+    def standing(self, feature: int) -> Standing:
+        return Standing(
+            self._mentioned[feature],
+            self._praised[feature],
+            self._faulted[feature],
+            self._values.get(feature),
+        )
+
+    def descriptors(self, feature: int) -> list[Said]:
+        texts = self.index.descriptor_texts
+        return [Said(texts.item(kind), count) for kind, count in self._descriptors.get(feature, [])]
+
+    def feature_reviews(self, feature: int) -> Ints:
+        """The newest first. The root has every review."""
+        return self.reviews if feature == ROOT else self._features[feature]
+
+    def point_reviews(self, point: int) -> Ints:
+        return self._points[point]
+
+    def points(self, positive: bool, feature: int = ROOT, order: PointOrder = "most said") -> Ints:
+        """The specific points about a feature and all under it. Those too rare to judge stay by count."""
+        index, ranked, branch = self.index, self._ranked, self.index.tree.branch(feature)
+        about = index.feature[ranked]
+        ranked = ranked[
+            (index.positive[ranked] == positive)
+            & ~index.is_verdict[ranked]
+            & (about >= branch.start)
+            & (about < branch.stop)
+        ]
+        if order == "most said" or not len(ranked):
+            return ranked
+        scores = self._growths() if order == "fastest growing" else self._effects() * (1 if positive else -1)
+        return ranked[np.argsort(-scores[self._points.items.searchsorted(ranked)], kind="stable")]
+
+    def overall(self, positive: bool) -> int | None:
+        """The point that gathers a side's bare verdicts, if there are any."""
+        point = self.index.overall[positive]
+        return point if len(self._points[point]) else None
+
+    def point(self, point: int) -> Point:
+        index, reviews = self.index, self._points[point]
+        other = int(index.opposite[point])
+        disputed = other != NO_POINT and index.positive[other] != index.positive[point]
+        return Point(
+            self.wording(point),
+            bool(index.positive[point]),
+            index.paths[index.feature[point]],
+            len(reviews),
+            self.share(len(reviews)),
+            said if disputed and (said := self.said(other)).reviews else None,
+            self.impact(reviews),
+            self.trend(reviews),
+        )
+
+    def share(self, count: int) -> float | None:
+        return count / self.analysed if count > 1 and not self.is_preview else None
+
+    def most_reviews(self, points: Ints) -> int:
+        return int(self._points.counts[self._points.items.searchsorted(points)].max(initial=1))
+
+    def said(self, point: int) -> Said:
+        return Said(self.wording(point), len(self._points[point]))
+
+    def wording(self, point: int) -> str:
+        index, ranked = self.index, self._ranked
+        if not index.is_overall(point):
+            return index.text(point)
+        alike = index.is_verdict[ranked] & (index.positive[ranked] == index.positive[point])
+        verdicts = ranked[alike & (ranked < index.overall[False])][:VERDICTS_NAMED]
+        return ", ".join(dict.fromkeys(map(index.text, verdicts.tolist())))
+
+    def counterpart(self, other: "Tally", point: int) -> int | None:
+        """The point that now has most of the segments of one in another analysis of the same reviews."""
+        if other.index is self.index:
+            return point
+        votes = Counter(
+            new.point
+            for review in other.point_reviews(point)[:FOLLOWED].tolist()
+            for old in other.index.segments(review)
+            if old.point == point
+            for new in self.index.segments(review)
+            if old.field == new.field and old.start < new.end and new.start < old.end
+        )
+        return votes.most_common(1)[0][0] if votes else None
+
+    def impact(self, reviews: Ints) -> Impact | None:
+        """None if too few of these reviews are rated, or too few others, or all ratings are the same."""
+        if len(reviews) < FEW:
+            return None
+        rated = reviews[~np.isnan(self.catalogue.rating[reviews])]
+        if not FEW <= len(rated) <= self._rated - FEW:
+            return None
+        stars, lift = float(self.catalogue.rating[rated].sum()), float(self.catalogue.lift[rated].sum())
+        return Impact(stars / len(rated), lift / len(rated), lift / (self._rated - len(rated)))
+
+    def trend(self, reviews: Ints) -> Trend | None:
+        return self._timeline.trend(self.catalogue.day[reviews])
+
+    def _effects(self) -> Floats:
+        """`Impact.effect` for every point at once."""
+        lifts = self.catalogue.lift[self._points.reviews]
+        rated = np.add.reduceat(~np.isnan(lifts), self._points.starts)
+        others = np.where((rated >= FEW) & (rated <= self._rated - FEW), self._rated - rated, np.nan)
+        effects: Floats = np.add.reduceat(np.nan_to_num(lifts), self._points.starts) / others
+        return effects
+
+    def _growths(self) -> Floats:
+        return self._timeline.growths(self.catalogue.day[self._points.reviews], self._points.starts)
+
+
+def compare(tallies: Sequence[Tally], feature: int = ROOT) -> list[Contrast]:
+    """The features below `feature` that any of the products has, in reading order. They share one index."""
+    below = {
+        child: [tally.standing(child) for tally in tallies] for t in tallies for child in t.children(feature)
+    }
+    contrasts = []
+    for child in sorted(below, key=lambda child: (-sum(each.reviews for each in below[child]), child)):
+        contrasts += [Contrast(child, tallies[0].index.paths[child], below[child]), *compare(tallies, child)]
+    return contrasts
+
+
+def leader(standings: Sequence[Standing]) -> int | None:
+    """Which product's opinions on a feature are clearly the most favourable, of those with enough."""
+    shares = sorted(
+        (standing.positive / opinions, at)
+        for at, standing in enumerate(standings)
+        if (opinions := standing.positive + standing.negative) >= FEW
+    )
+    return shares[-1][1] if len(shares) > 1 and shares[-1][0] - shares[-2][0] >= CLEAR_LEAD else None
+
+
+def _commonest_descriptors(index: Index, groups: Groups) -> dict[int, list[tuple[int, int]]]:
+    feature = index.descriptor_feature[groups.items]
+    order = np.lexsort((-groups.counts, feature))
+    position = np.arange(len(order))
+    rank = position - np.maximum.accumulate(position * firsts(feature[order]))
+    order = order[rank < DESCRIPTORS_NAMED]
+    commonest = defaultdict(list)
+    columns = (column[order].tolist() for column in (feature, groups.items, groups.counts))
+    for described, kind, count in zip(*columns, strict=True):
+        commonest[described].append((kind, count))
+    return commonest

@@ -1,0 +1,115 @@
+"""The search bar, and the line that says which reviews are being counted."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Input, Label
+
+from engine.summary.filters import LONGEST_SEARCH
+from engine.summary.wording import counted
+from reviewtui.browser.keys import key
+from reviewtui.browser.lines import Line, spread
+from reviewtui.browser.panes.pane import Pane
+from reviewtui.browser.panes.points import PointsPane
+from reviewtui.browser.widgets.canvas import Canvas
+from reviewtui.browser.widgets.typing import typed
+
+if TYPE_CHECKING:
+    from engine.summary.catalogue import Catalogue
+    from reviewtui.browser.screens.main import MainScreen
+
+
+class SearchBar(Horizontal):
+    """It narrows a list by name as one types. In the reviews it sets the filter, so everything recounts."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "keep_search", "Keep the search", "keep"),
+        key("escape", "clear_search", "Clear the search", "clear"),
+        key("tab", "switch_search", "Search the reviews instead, or the pane again", "this pane or reviews"),
+        key("down", "next_match", "Next match"),
+        key("up", "previous_match", "Previous match"),
+    ]
+
+    def __init__(self, main: "MainScreen") -> None:
+        super().__init__()
+        self._main = main
+        self._label = Label()
+        self._input = Input(compact=True, max_length=LONGEST_SEARCH)
+        self._target: Pane[Any] = main.products
+        self.display = False
+
+    def compose(self) -> ComposeResult:
+        yield self._label
+        yield self._input
+
+    def open(self, pane: Pane[Any]) -> None:
+        self._aim(pane)
+        self._input.value = self._main.session.filter.text if pane is self._main.reviews else pane.search
+        self.display = True
+        self._main.set_focus(self._input)
+
+    def close(self) -> None:
+        self.display = False
+
+    def search(self, pane: Pane[Any], text: str) -> None:
+        main = self._main
+        if pane is main.reviews:
+            main.session.set_filter(replace(main.session.filter, text=text.strip()))
+        elif pane.search != text.strip():
+            if pane.search and not text.strip() and pane.length:
+                pane.moved()  # What the search found stays selected.
+            for each in (main.pros, main.cons) if isinstance(pane, PointsPane) else (pane,):
+                each.search = text.strip()
+            main.reload()
+
+    def on_input_changed(self) -> None:
+        if self.display:
+            self.search(self._target, self._input.value)
+
+    # Each of these waits its turn behind the characters that the input has yet to take.
+    async def action_keep_search(self) -> None:
+        self._finish(await typed(self._input))
+
+    async def action_clear_search(self) -> None:
+        await typed(self._input)
+        self._finish("")
+
+    async def action_switch_search(self) -> None:
+        text = await typed(self._input)
+        self.search(self._target, "")
+        self._aim(self._main.source if self._target is self._main.reviews else self._main.reviews)
+        self.search(self._target, text)
+
+    def action_next_match(self) -> None:
+        self._target.step(1)
+
+    def action_previous_match(self) -> None:
+        self._target.step(-1)
+
+    def _finish(self, text: str) -> None:
+        self.search(self._target, text)
+        self._main.set_focus(self._main.pane if self._target is self._main.reviews else self._target)
+
+    def _aim(self, pane: Pane[Any]) -> None:
+        self._target = pane
+        self._label.update(f" Search {pane.NOUN}: ")
+
+
+class FilterLine(Canvas):
+    def __init__(self, keys: bool = True) -> None:
+        super().__init__()
+        self._keys: Line = [(" f", "key"), (" change ", "muted"), (" F", "key"), (" clear ", "muted")] * keys
+        self._words: Line = []
+        self.display = False
+
+    def load(self, catalogue: "Catalogue") -> None:
+        count = f" · {len(catalogue.reviews(None)):,} of {counted(catalogue.total)}"
+        self._words = [(" Only ", "muted"), (str(catalogue.filter), "star bold"), (count, "muted")]
+        self.display = bool(catalogue.filter)
+        self.refresh()
+
+    def line(self, y: int, width: int) -> Line:
+        return spread(self._words, self._keys, width)

@@ -1,0 +1,118 @@
+"""The form that exports, and the thread that writes."""
+
+import os
+import re
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+
+from engine.errors import UsageError
+from engine.summary.exports import USUAL_TOP, Format, check_target, format_of, save
+from engine.summary.model import COMPARED
+from engine.summary.summarise import summarise
+from reviewtui.browser.screens.dialogs import Form, Question, text_field
+from reviewtui.browser.session import cause
+from reviewtui.browser.widgets.choice import Choice
+
+if TYPE_CHECKING:
+    from reviewtui.browser.screens.main import MainScreen
+
+FORMATS: dict[Format, str] = {"md": "Markdown", "json": "JSON", "csv": "CSV"}
+
+
+@dataclass(frozen=True)
+class Scope:
+    label: str
+    stem: str
+    products: Sequence[str] = ()
+    together: bool = False
+    comparison: bool = False
+
+
+async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
+    browser, session = main.browser, main.session
+    if not (counts := session.counts) or not counts.is_final:
+        browser.tell("An export needs the whole analysis. Try again when it is done.", is_fault=True)
+        return
+    if not (scopes := _scopes(main, compared)):
+        browser.tell("There is nothing to export. Esc clears the search or the filter.", is_fault=True)
+        return
+    analysis, wanted, order = counts.index.analysis, counts.catalogue.filter, main.pros.order
+
+    def suggest() -> None:
+        """A name that the user has typed keeps its stem."""
+        stem = os.path.splitext(file.value)[0]  # noqa: PTH122
+        stems = [_slug(each.stem) for each in scopes]
+        file.value = f"{stems[what.chosen] if stem in ('', *stems) else stem}.{list(FORMATS)[kind.chosen]}"
+
+    file = text_field()
+    what = Choice([scope.label for scope in scopes], changed=suggest)
+    kind = Choice(list(FORMATS.values()), changed=suggest)
+    suggest()
+
+    def write(path: Path, scope: Scope, format: Format) -> None:
+        try:
+            choices = {"together": scope.together, "comparison": scope.comparison}
+            save(
+                summarise(
+                    analysis, scope.products, where=wanted, top=USUAL_TOP[format], order=order, **choices
+                ),
+                format,
+                path,
+            )
+            browser.soon(partial(browser.tell, f"Exported to {path.absolute()}"))
+        except Exception as error:
+            browser.soon(partial(browser.tell, f"The export failed: {cause(error)}", is_fault=True))
+
+    def submit() -> Awaitable[None] | None:
+        if not file.value.strip():
+            raise UsageError("Give the file a name.")
+        path = Path(os.path.expanduser(file.value.strip()))  # noqa: PTH111 (Path's raises for "~nobody")
+        check_target(path, analysis.corpus)
+        thread = Thread(
+            target=write, args=[path, scopes[what.chosen], format_of(path) or list(FORMATS)[kind.chosen]]
+        )
+
+        def start(agreed: bool | None) -> None:
+            if agreed:
+                session.exports.append(thread)
+                thread.start()
+
+        async def ask() -> None:
+            await browser.push_screen(Question("Overwrite?", f"{path} exists already. Replace it?"), start)
+
+        if path.exists():
+            return ask()
+        start(True)
+        return None
+
+    note = f"Only reviews with: {wanted}" if wanted else ""
+    await browser.push_screen(
+        Form("Export", [("What", what), ("Format", kind), ("File", file)], submit, note)
+    )
+
+
+def _scopes(main: "MainScreen", compared: Sequence[str]) -> list[Scope]:
+    products, corpus = main.products, main.session.name.partition(".")[0]
+    comparison = Scope("Comparison", f"{corpus} comparison", compared or products.marked, comparison=True)
+    if compared or not products.length:
+        return [comparison] if compared else []
+    if (name := products.current) is None:
+        scopes = [Scope("All as one", f"{corpus} overall", together=True)]
+    else:
+        scopes = [Scope("This product", name, [name])]
+    scopes += [comparison] if len(products.marked) in COMPARED else []
+    if products.search and products.length > 1:
+        scopes.append(
+            Scope(
+                f"The {products.length:,} found", f"{corpus} {products.search}", list(map(str, products.rows))
+            )
+        )
+    return [*scopes, Scope("Everything", f"{corpus} report")]
+
+
+def _slug(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:50].strip("-") or "report"

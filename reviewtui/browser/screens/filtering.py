@@ -1,0 +1,33 @@
+"""The form that sets the filter. It offers only what the corpus has."""
+
+from engine.summary.catalogue import Catalogue
+from engine.summary.filters import LONGEST_SEARCH, Filter, format_stars, parse_day, parse_stars
+from engine.summary.search import facet_values
+from reviewtui.browser.screens.dialogs import Field, Form, text_field
+from reviewtui.browser.session import Session
+from reviewtui.browser.widgets.choice import Choice
+
+ANY = "any"
+
+
+def filter_form(session: Session, catalogue: Catalogue) -> Form:
+    now = session.filter
+    words = text_field(now.text, 'words, or "a phrase"', LONGEST_SEARCH)
+    stars = text_field(format_stars(now.stars), "4, 1-2 or 1,5")
+    since, until = (
+        text_field(str(day or ""), "2024, 2024-03 or 2024-03-15") for day in (now.since, now.until)
+    )
+    facets = {}
+    for facet in catalogue.corpus.facets:
+        labels = [ANY, *facet_values(catalogue.corpus, facet)]
+        facets[facet] = Choice(labels, labels.index(now.facets[facet][0], 1) if facet in now.facets else 0)
+
+    def submit() -> None:
+        chosen = {facet: (choice.labels[choice.chosen],) for facet, choice in facets.items() if choice.chosen}
+        days = parse_day(since.value), parse_day(until.value, last=True)
+        session.set_filter(Filter(words.value.strip(), parse_stars(stars.value), *days, chosen))
+
+    fields: list[tuple[str, Field]] = [("Text", words)]
+    fields += [("Stars", stars)] if catalogue.has_ratings else []
+    fields += [("From", since), ("To", until)] if catalogue.has_dates else []
+    return Form("Count only these reviews", [*fields, *facets.items()], submit)
