@@ -1,6 +1,6 @@
 """The outline of a kind of product. A feature is a position in `nodes`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -103,7 +103,9 @@ class FeatureTree:
         fits = {feature: fit(feature) for feature in self._named.get(name, [])}
         return [feature for feature in fits if fits[feature] == max(fits.values())]
 
-    def rearranged(self, nodes: Sequence[Feature], homes: Mapping[int, int | None]) -> tuple[Self, pl.Series]:
+    def rearranged(
+        self, nodes: Sequence[Feature], homes: Mapping[int, int | None], order: Callable[[int], float] = float
+    ) -> tuple[Self, pl.Series]:
         """A tree of `nodes`, which may be in any order after the root, and the new number of each.
 
         A node in `homes` is merged into the one given, or dropped with its branch if that is None.
@@ -124,7 +126,7 @@ class FeatureTree:
             feature = waiting.pop()
             ordered.append(replace(nodes[feature], parent=numbers.get(home(nodes[feature].parent))))
             numbers[feature] = len(numbers)
-            waiting += below.get(feature, [])[::-1]
+            waiting += sorted(below.get(feature, []), key=order)[::-1]
         renumbered = pl.Series("feature", [numbers.get(home(old)) for old in range(len(nodes))], FEATURE)
         return type(self)(tuple(ordered), renumber(self.specs, renumbered)), renumbered
 

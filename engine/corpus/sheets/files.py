@@ -1,10 +1,139 @@
 """A folder of files → sheets."""
 
+import csv
+import io
+import json
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from engine.corpus.cleaning import clean_name
+from engine.corpus.decoding import decode
+from engine.corpus.sheets.mappings import sheets_from_data
 from engine.corpus.sheets.model import Sheet
+from engine.corpus.sheets.outline import Unreadable
+from engine.corpus.sheets.tables import sheets_from_rows
+from engine.corpus.sheets.text import sheet_from_text
+
+LARGEST_FILE = 32 * 2**20
+_NOTES = {"readme", "source", "license", "licence", "thumbs", "desktop"}
 
 
 def load_sheets(folder: Path) -> tuple[list[Sheet], list[str]]:
     """The sheets in `folder` (a corpus's `specs/`), and a sentence for each file that could not be read."""
-    return [], []
+    sheets, problems = [], []
+    for path in sorted(folder.rglob("*")):
+        inside = path.relative_to(folder)
+        if path.is_file() and not _is_clutter(inside):
+            name = clean_name(inside.as_posix())
+            try:
+                sheets += _read(path, name)
+            except Unreadable as error:
+                problems.append(f"The spec sheet {name} was left out: it {clean_name(str(error))}.")
+    return sheets, problems
+
+
+def _is_clutter(path: Path) -> bool:
+    """Notes, hidden and lock files, and the folder that a browser saves beside a page."""
+    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    return hidden or path.stem.lower() in _NOTES or any(part.endswith("_files") for part in path.parts[:-1])
+
+
+def _read(path: Path, name: str) -> list[Sheet]:
+    reader = _READERS.get(path.suffix.lower())
+    if reader is None:
+        raise Unreadable("is not JSON, YAML, Markdown, text, HTML, CSV or a spreadsheet")
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise Unreadable(f"is larger than {LARGEST_FILE >> 20} MB")
+        sheets = [sheet for sheet in reader(name, path.read_bytes()) if sheet.specs]
+    except OSError as error:
+        raise Unreadable(f"cannot be opened ({error.strerror})") from error
+    except UnicodeError as error:
+        raise Unreadable("is not text in a known encoding; save it as UTF-8") from error
+    except RecursionError as error:
+        raise Unreadable("is nested too deeply") from error
+    if not sheets:
+        raise Unreadable("has no names with values, such as “Weight: 2 kg”")
+    if len(sheets) == 1:
+        return [replace(sheets[0], labels=(*sheets[0].labels, clean_name(path.stem)))]
+    return [replace(sheet, name=f"{name}#{number}") for number, sheet in enumerate(sheets, 1)]
+
+
+def _json(name: str, data: bytes) -> list[Sheet]:
+    return sheets_from_data(name, _parse_json(decode(data)))
+
+
+def _json_lines(name: str, data: bytes) -> list[Sheet]:
+    lines = enumerate(decode(data).split("\n"))
+    return sheets_from_data(name, [_parse_json(line, before) for before, line in lines if line.strip()])
+
+
+def _parse_json(text: str, lines_before: int = 0) -> object:
+    try:
+        # Numbers stay as written: a version 5.0 is not 5, nor 2.10 the same as 2.1.
+        return json.loads(text, strict=False, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        raise Unreadable(f"is not valid JSON (line {lines_before + error.lineno}: {error.msg})") from error
+
+
+def _yaml(name: str, data: bytes) -> list[Sheet]:
+    import yaml
+
+    try:
+        # This loader builds only strings, lists and mappings, so `16:9` is not read as a number in base 60.
+        documents = list(yaml.load_all(decode(data), yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise Unreadable("is not valid YAML" + (f" (line {mark.line + 1})" if mark else "")) from error
+    return [sheet for document in documents for sheet in sheets_from_data(name, document)]
+
+
+def _text(name: str, data: bytes) -> list[Sheet]:
+    return [sheet_from_text(name, decode(data))]
+
+
+def _page(name: str, data: bytes) -> list[Sheet]:
+    from engine.corpus.sheets.pages import sheet_from_page
+
+    return [sheet_from_page(name, decode(data))]
+
+
+def _delimited(name: str, data: bytes) -> list[Sheet]:
+    text = decode(data)
+
+    def rows(delimiter: str) -> "csv.Reader":
+        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+
+    try:
+        return sheets_from_rows(name, list(rows(max("\t;,", key=lambda mark: len(next(rows(mark), []))))))
+    except csv.Error as error:
+        raise Unreadable(f"is not valid CSV ({error})") from error
+
+
+def _spreadsheet(name: str, data: bytes) -> list[Sheet]:
+    import fastexcel
+
+    try:
+        book = fastexcel.read_excel(data)
+        tabs = [
+            book.load_sheet(tab, header_row=None, dtypes="string").to_polars() for tab in book.sheet_names
+        ]
+    except fastexcel.FastExcelError as error:
+        raise Unreadable("is damaged, protected by a password, or not a spreadsheet") from error
+    return [sheet for tab in tabs for sheet in sheets_from_rows(name, tab.fill_null("").rows())]
+
+
+_READERS: dict[str, Callable[[str, bytes], list[Sheet]]] = {
+    suffix: reader
+    for suffixes, reader in {
+        ".json": _json,
+        ".jsonl .ndjson": _json_lines,
+        ".yaml .yml": _yaml,
+        ".md .markdown .txt": _text,
+        ".html .htm": _page,
+        ".csv .tsv": _delimited,
+        ".xlsx .xls .ods": _spreadsheet,
+    }.items()
+    for suffix in suffixes.split()
+}

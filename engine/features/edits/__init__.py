@@ -7,7 +7,7 @@ Edits apply in order, so a new one names things as they are shown after all the 
 in `aliases_of(edits)` needs the features built again.
 """
 
-from engine.features.edits.apply import apply_edits
+from engine.features.edits.apply import apply_edits, edit_tree
 from engine.features.edits.file import add_edit, load_edits, undo_edit
 from engine.features.edits.model import (
     Edit,
@@ -32,6 +32,7 @@ __all__ = [
     "aliases_of",
     "apply_edits",
     "dismiss_point",
+    "edit_tree",
     "flip_point",
     "hide_feature",
     "load_edits",

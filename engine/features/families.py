@@ -1,0 +1,118 @@
+"""The branches that the languages' data knows of, as they apply to one corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from engine.corpus.sheets.wording import entries
+from engine.features.lexicon import Terms, is_character, lexicon, spellings, stretches, without
+from engine.text.languages import LANGUAGES
+
+_CROWDED = 0.3
+"""A family with such a share of everything is the product itself, and its parts become the branches."""
+_PRESENT = 0.02
+"""The share that a family needs if it is particular to some kinds of product."""
+
+
+class Member(NamedTuple):
+    family: str
+    name: str
+    head: int
+    """Its place, from 1, among the names that the family may go by; 0 if it is not one."""
+
+
+@cache
+def members() -> dict[Terms, list[Member]]:
+    found: dict[Terms, list[Member]] = defaultdict(list)
+    for language in LANGUAGES.values():
+        for family, text in language.data["branches"].items():
+            for place, part in enumerate(text.split("|"), 1):
+                for position, entry in enumerate(entries(part)):
+                    name = spellings(entry)[0]
+                    found[lexicon().terms(name)].append(Member(family, name, 0 if position else place))
+    return dict(found)
+
+
+def heads(terms: Terms, family: str | None) -> bool:
+    return any(member.head and member.family == family for member in members().get(terms, ()))
+
+
+class Families:
+    def __init__(self, names: Mapping[str, float]) -> None:
+        """From the names in a corpus's sheets or reviews, and how common each is."""
+        self._counts: dict[Terms, float] = defaultdict(float)
+        self._support: dict[str, float] = defaultdict(float)
+        self._absent: set[str] = set()
+        whole: dict[str, float] = defaultdict(float)
+        for name, weight in sorted(names.items()):
+            terms = lexicon().terms(name)
+            for stretch in stretches(terms):
+                self._counts[stretch] += weight
+            if len(families := {member.family for member in self._candidates(terms)}) == 1:
+                self._support[min(families)] += weight
+                whole[min(families).partition(".")[0]] += weight
+        total = sum(whole.values())
+        self._unspaced = 2 * sum(n for name, n in names.items() if is_character(name[-1:])) > sum(
+            names.values()
+        )
+        parts = [family.partition(".")[0] for family in self._support if "." in family]
+        self._split = {
+            family for family in parts if whole[family] > _CROWDED * total and parts.count(family) > 2
+        }
+        headed = {
+            m.family for terms, found in members().items() for m in found if m.head and self._counts[terms]
+        }
+        self._absent = {
+            family
+            for family in lexicon().written("particular")
+            if family not in headed or whole[family] < _PRESENT * total
+        }
+        self.kinds = {
+            kind
+            for kind in lexicon().listed("products")
+            if all(member.family in self._split and member.head for member in members().get(kind, ()))
+        }
+        """Kinds of product that are not a feature here: a camera is one of a phone, but not of a camera."""
+
+    def terms(self, name: str) -> Terms:
+        """Of a name on a sheet. "Phone weight" is "Weight", and the "Dual" under "Camera" names nothing."""
+        terms = lexicon().terms(name)
+        return () if terms in lexicon().listed("unnamed") else without(terms, self.kinds) or terms
+
+    def of(self, terms: Terms) -> str | None:
+        """A name in several families, as "view" is, goes to the one that the corpus has more of."""
+        best = max(
+            self._candidates(terms), key=lambda member: self._support.get(member.family, 0), default=None
+        )
+        if best is None:
+            return None
+        whole = best.family.partition(".")[0]
+        return best.family if whole in self._split else whole
+
+    def name(self, family: str) -> str:
+        """Of the names that it may go by, the commonest in the corpus."""
+        names = [
+            (terms, m) for terms, found in members().items() for m in found if m.family == family and m.head
+        ]
+        names.sort(key=lambda pair: (-self._counts[pair[0]], pair[1].head))
+        return self.worded(member.name for _, member in names)
+
+    def worded(self, names: Iterable[str]) -> str:
+        """The first of the names that is in the corpus's script, if any is."""
+        return min(names, key=lambda name: is_character(name[0]) != self._unspaced)
+
+    def _candidates(self, terms: Terms) -> list[Member]:
+        """The thing says more than its side, and the first thing most: "battery cover weight" is the battery's."""
+        has_thing = bool(lexicon().things(terms))
+        known = {
+            stretch: found
+            for stretch in reversed([*stretches(terms)])
+            if stretch == terms or not has_thing or lexicon().things(stretch)
+            if (
+                found := [
+                    member for member in members().get(stretch, ()) if member.family not in self._absent
+                ]
+            )
+        }
+        return known[max(known, key=len)] if known else []
