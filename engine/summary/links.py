@@ -40,7 +40,7 @@ class Groups:
     def __init__(self, review: Ints, item: Ints) -> None:
         # Sorting positions along with the items is stable, and several times faster than a stable sort.
         keys = np.sort(item.astype(np.int64) << 32 | np.arange(len(item)))
-        self.reviews = review[keys & 0xFFFFFFFF]
+        self.reviews: Ints = review[keys & 0xFFFFFFFF]
         self.starts = np.flatnonzero(firsts(keys >> 32))
         self.items = keys[self.starts] >> 32
         self.counts = np.diff(self.starts, append=len(keys))

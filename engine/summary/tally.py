@@ -41,7 +41,7 @@ class Tally:
 
         self._points = points = Groups(*index.points.of(self.reviews))
         # Among equals, what the whole corpus says often is the likelier to be real and well worded.
-        self._ranked = points.items[np.lexsort((-index.popularity[points.items], -points.counts))]
+        self._ranked: Ints = points.items[np.lexsort((-index.popularity[points.items], -points.counts))]
         self._features = Groups.rolled_up(*index.features.of(self.reviews), index.ancestors)
         counts = np.zeros(len(SIDES) * len(index.tree), np.int64)
         counts[self._features.items] = self._features.counts
@@ -83,16 +83,16 @@ class Tally:
         """The specific points about a feature and all under it. Those too rare to judge stay by count."""
         index, ranked, branch = self.index, self._ranked, self.index.tree.branch(feature)
         about = index.feature[ranked]
-        ranked = ranked[
+        kept: Ints = ranked[
             (index.positive[ranked] == positive)
             & ~index.is_verdict[ranked]
             & (about >= branch.start)
             & (about < branch.stop)
         ]
-        if order == "most said" or not len(ranked):
-            return ranked
+        if order == "most said" or not len(kept):
+            return kept
         scores = self._growths() if order == "fastest growing" else self._effects() * (1 if positive else -1)
-        return ranked[np.argsort(-scores[self._points.items.searchsorted(ranked)], kind="stable")]
+        return kept[np.argsort(-scores[self._points.items.searchsorted(kept)], kind="stable")]
 
     def overall(self, positive: bool) -> int | None:
         """The point that gathers a side's bare verdicts, if there are any."""

@@ -38,7 +38,6 @@ class Browser(App[None]):
     CSS_PATH = "styles.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("ctrl+c", "quit_now", "Quit from anywhere"),
-        key("ctrl+p", "command_palette", "Find any action by name"),
     ]
 
     def __init__(
@@ -86,8 +85,11 @@ class Browser(App[None]):
         self.recounted.publish(None)
 
     def tell(self, message: str, *, is_fault: bool = False) -> None:
-        severity = "warning" if is_fault else "information"
-        self.notify(harmless(message), severity=severity, timeout=10 if is_fault else 3, markup=False)
+        if is_fault:
+            self.notify(harmless(message), severity="warning", timeout=10, markup=False)
+        else:
+            self.clear_notifications()
+            self.notify(harmless(message), timeout=3, markup=False)
 
     @contextmanager
     def telling_faults(self) -> Iterator[None]:
@@ -116,6 +118,8 @@ class Browser(App[None]):
         # Where two panes have the same action, it is for the one in use.
         for node in [*sorted(screen.focus_chain, key=lambda node: node is screen.focused), screen]:
             for binding in own_keys(node):
+                if binding.id == "command_palette":
+                    continue
                 keys = self.keys_of(binding)
                 commands[binding.tooltip] = SystemCommand(
                     binding.tooltip, keys, partial(run, node, binding.action)

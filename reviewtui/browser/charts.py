@@ -59,9 +59,13 @@ def short(count: int) -> str:
 
 
 def spark(trend: Trend | None, width: int) -> Line:
+    """Only a real change stands out."""
     if trend is None:
         return [(" " * (width + 1), "")]
-    return [(sparkline(trend.shares).rjust(width), "muted"), (ARROW[trend.direction], "bold")]
+    return [
+        (sparkline(trend.shares).rjust(width), "muted" if trend.direction else "border"),
+        (ARROW[trend.direction], "bold"),
+    ]
 
 
 def histogram(counts: Sequence[int], width: int) -> list[Line]:

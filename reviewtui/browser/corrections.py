@@ -9,7 +9,8 @@ from engine.features.tree import ROOT, FeatureTree
 from engine.summary.tally import Tally
 from reviewtui.browser.charts import SIGN
 from reviewtui.browser.panes.points import PointsPane
-from reviewtui.browser.screens.dialogs import Form, Picker, text_field
+from reviewtui.browser.screens.dialogs import Form, Picker
+from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
@@ -25,7 +26,7 @@ class Corrections:
     async def rename_feature(self) -> None:
         if found := self._feature():
             tree, feature = found
-            name = text_field(tree[feature].name, longest=80)
+            name = TextField(tree[feature].name, longest=80)
 
             def submit() -> None:
                 if name.value.strip() != tree[feature].name:
@@ -36,7 +37,7 @@ class Corrections:
     async def alias_feature(self) -> None:
         if found := self._feature():
             tree, feature = found
-            words = text_field(hint="jug, pitcher", longest=200)
+            words = TextField(hint="jug, pitcher", longest=200)
             known = ", ".join(dict.fromkeys(alias.lower() for alias in tree[feature].aliases[:12]))
             note = f"{known and f'Known already: {known}. '}The reviews will be analysed again."
 

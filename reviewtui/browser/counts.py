@@ -37,6 +37,13 @@ class Counts:
     def tally(self, product: str | None) -> Tally:
         return self._large.get(product) or self._recent(product)
 
+    def prepare(self, product: str | None) -> None:
+        """Tally the product that will be shown: this one, or if there is none such, the first."""
+        for shown in (
+            [product] if product is None or product in self.catalogue else self.catalogue.products()[:1]
+        ):
+            self.tally(shown)
+
     def tally_large(self) -> Iterator[None]:
         """Yields between products, so that the caller can give up."""
         for product in [None, *self.catalogue.products()]:

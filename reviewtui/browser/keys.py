@@ -36,6 +36,7 @@ def own_keys(node: DOMNode) -> list[Binding]:
 
 
 EVERYWHERE = [
+    key("colon,ctrl+p", "app.command_palette", "Find any action by name", "commands"),
     key("question_mark,f1", "app.help", "Show the keys and what the marks mean", "help"),
     key("q", "app.quit", "Quit", "quit"),
 ]

@@ -31,7 +31,12 @@ def signed_text(
     """Each pro and con starts with its sign, so that they are told apart with no colour."""
     part = text[first:stop]
     found = [(start - first, end - first, roles) for start, end, roles in marks(text, spans, patterns)]
-    signs = {span.start - first: span.positive for span in spans if span.positive is not None}
+    signs, reach = {}, {True: 0, False: 0}
+    for span in sorted(spans, key=lambda span: span.start):
+        if span.positive is not None:
+            if span.start >= reach[span.positive]:
+                signs[span.start - first] = span.positive
+            reach[span.positive] = max(reach[span.positive], span.end)
     line: Line = []
     at = 0
     for words, roles in marked(part, [mark for mark in found if mark[1] > 0 and mark[0] < len(part)]):
@@ -59,16 +64,20 @@ def snippet(
             text, [span for span in spans if span.field == name], patterns, first, first + 2 * width
         )
         line += [(" · " * bool(line) + label + "…" * bool(first), "muted")]
-        line += [(words.replace("\n", " · "), roles) for words, roles in own]
+        line += [(_flat(words), roles) for words, roles in own]
     return line
+
+
+def _flat(text: str) -> str:
+    return text.replace("\n", " · ")
 
 
 def _lead_in(text: str, start: int, end: int, width: int) -> int:
     """Where to begin so that the span shows whole, with as much before it as after."""
-    room = max(width - cell_len(text[start:end]) - 3, 0)
-    before = max(room // 2, room - cell_len(text[end : end + width]))
+    room = max(width - cell_len(_flat(text[start:end])) - 3, 0)
+    before = max(room // 2, room - cell_len(_flat(text[end : end + width])))
     first = max(start - before, 0)
-    while cell_len(text[first:start]) > before:
+    while cell_len(_flat(text[first:start])) > before:
         first += 1
     space = text.find(" ", first - 1, min(start, first + 12))
     return space + 1 if first and space >= 0 else first

@@ -197,10 +197,7 @@ class Session:
                 continue
             try:
                 counts = counter.count(sources)
-                if (product := self._focus[0]) is None or product in counts.catalogue:
-                    counts.tally(
-                        product if self._has_focus.is_set() else (counts.catalogue.products() or [None])[0]
-                    )
+                counts.prepare(self._focus[0] if self._has_focus.is_set() else "")
                 self.host.soon(partial(self._publish, sources, counts))
                 for _ in counts.tally_large():
                     if not self._to_count.empty():

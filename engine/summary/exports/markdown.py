@@ -79,7 +79,7 @@ def _method(summary: Summary) -> str:
         sentences.append("“Rated” is the mean of a point's reviews, with its distance from the product's.")
     if any(point.trend and point.trend.direction for point in points):
         sentences.append("“Rising” and “falling” compare the older half of the reviews with the newer.")
-    return " ".join(sentences)
+    return "\n".join(sentences)
 
 
 def _overview(products: Sequence[ProductSummary]) -> str:

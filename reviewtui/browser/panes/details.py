@@ -58,10 +58,8 @@ class Details(Panel):
         if about.histogram:
             lines += [[], *histogram(about.histogram, width)]
         if trend := about.trend:
-            caption = wrap(
-                [("Share of reviews", "muted"), ((trend.direction and f", {change(trend)}") or "", "bold")],
-                width,
-            )
+            caption: list[Line] = [[("Share of reviews over time", "muted")]]
+            caption += [[(change(trend), "bold")]] if trend.direction else []
             height = min(max(self.size.height - len(lines) - len(caption) - 2, 2), 6)
             lines += [[], *caption, *trend_chart(trend, width, height, about.roles)]
         return lines
@@ -156,5 +154,5 @@ def _impact(impact: Impact | None, brief: bool) -> Iterator[Line]:
     if brief:
         yield [*rating, (f" ({difference}), moves the mean {effect}", "")]
     else:
-        yield [("They rate it ", ""), *rating, (f", {difference} from its mean", "")]
-        yield [("They move its mean by ", ""), (f"{effect}★", "star")]
+        yield [("Rated ", ""), *rating, (f", {difference} from the mean", "")]
+        yield [("Moves the mean by ", ""), (f"{effect}★", "star")]

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from engine.summary.tally import PointOrder, Tally
     from reviewtui.browser.screens.main import MainScreen
 
-WIDTH_FOR_IMPACT, WIDTH_FOR_TREND = 44, 58
+WIDTH_FOR_IMPACT, WIDTH_FOR_TREND, WIDTH_FOR_LONG_BAR = 48, 62, 80
+DISPUTED = 0.05
+"""A smaller other side than this, for a point's size, shows only in its details."""
 HEIGHT_TO_PIN = 8
 
 
@@ -39,7 +41,7 @@ class PointsPane(Pane[int]):
         self.tally: Tally | None = None
         self._listing: object = None
         self._overall: int | None = None
-        self._most = 1
+        self._feature, self._most = ROOT, 1
 
     def load(self, tally: "Tally | None", feature: int, waiting: str) -> None:
         old, point, self.tally = self.tally, self.current, tally
@@ -82,12 +84,11 @@ class PointsPane(Pane[int]):
         is_overall = row == self._overall
         words: Line = [(f"{SIGN[self.positive]} ", side), ("overall: " * is_overall, "bold muted")]
         words.append((point.text, "muted" if is_overall or point.reviews == 1 else ""))
-        figures: Line = (
-            [(f" vs {point.opposite.reviews:,}", "mixed")] if point.opposite and not is_overall else []
-        )
+        against = point.opposite.reviews if point.opposite and not is_overall else 0
+        figures: Line = [(f" vs {against:,}", "mixed")] if against >= DISPUTED * point.reviews else []
         digits = len(f"{max(self._most, tally.said(self._overall).reviews if self._overall else 0):,}")
         figures.append((f" {point.reviews:>{digits},} ", "muted" if point.reviews == 1 else "bold"))
-        figures += self._measure(point, is_overall, 4 if width < WIDTH_FOR_IMPACT else 6)
+        figures += self._measure(point, is_overall, 4 if width < WIDTH_FOR_LONG_BAR else 10)
         if width >= WIDTH_FOR_IMPACT and not tally.is_preview:
             figures.append((f" {percent(point.share) if point.share else '':>4}", "muted"))
             if tally.has_impacts:

@@ -31,13 +31,13 @@ class ReviewsPane(Pane[int]):
         self.subject = subject
         if subject is None:
             self.entitle("Reviews")
-            self.show([])
+            self.show([], empty=self.main.products.empty if self.main.session.counts else "")
             return
         reviews = subject.tally.catalogue.ordered(subject.reviews, self.order)
         is_kept = keep_place and self.length and (self.cursor or self.screen.focused is self)
-        same = (reviews == self.current).nonzero()[0] if is_kept else ()
+        same = (reviews == self.current).nonzero()[0].tolist() if is_kept else []
         empty = "No review mentions it: it is here for its spec value."
-        self.show(cast(Sequence[int], reviews), int(same[0]) if len(same) else 0, empty)
+        self.show(cast(Sequence[int], reviews), same[0] if same else 0, empty)
         self._entitle()
 
     def moved(self) -> None:

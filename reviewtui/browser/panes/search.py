@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
-from textual.widgets import Input, Label
+from textual.widgets import Label
 
 from engine.summary.filters import LONGEST_SEARCH
 from engine.summary.wording import counted
@@ -15,7 +15,7 @@ from reviewtui.browser.lines import Line, spread
 from reviewtui.browser.panes.pane import Pane
 from reviewtui.browser.panes.points import PointsPane
 from reviewtui.browser.widgets.canvas import Canvas
-from reviewtui.browser.widgets.typing import typed
+from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from engine.summary.catalogue import Catalogue
@@ -37,7 +37,7 @@ class SearchBar(Horizontal):
         super().__init__()
         self._main = main
         self._label = Label()
-        self._input = Input(compact=True, max_length=LONGEST_SEARCH)
+        self._input = TextField(longest=LONGEST_SEARCH)
         self._target: Pane[Any] = main.products
         self.display = False
 
@@ -71,14 +71,14 @@ class SearchBar(Horizontal):
 
     # Each of these waits its turn behind the characters that the input has yet to take.
     async def action_keep_search(self) -> None:
-        self._finish(await typed(self._input))
+        self._finish(await self._input.typed())
 
     async def action_clear_search(self) -> None:
-        await typed(self._input)
+        await self._input.typed()
         self._finish("")
 
     async def action_switch_search(self) -> None:
-        text = await typed(self._input)
+        text = await self._input.typed()
         self.search(self._target, "")
         self._aim(self._main.source if self._target is self._main.reviews else self._main.reviews)
         self.search(self._target, text)

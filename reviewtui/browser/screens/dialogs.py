@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Label
+from textual.widgets import Label
 
 from engine.errors import ReviewError
 from engine.summary.filters import has_words
@@ -19,14 +19,10 @@ from reviewtui.browser.lines import Line, harmless
 from reviewtui.browser.widgets.bars import Footer
 from reviewtui.browser.widgets.canvas import Rows
 from reviewtui.browser.widgets.choice import Choice
-from reviewtui.browser.widgets.typing import typed
+from reviewtui.browser.widgets.text_field import TextField
 
 Answer = TypeVar("Answer")
-Field = Input | Choice
-
-
-def text_field(value: str = "", hint: str = "", longest: int = 0) -> Input:
-    return Input(harmless(value), hint, compact=True, max_length=longest)
+Field = TextField | Choice
 
 
 class Dialog(ModalScreen[Answer | None]):
@@ -97,8 +93,8 @@ class Form(Dialog[None]):
         self.focus_previous()
 
     async def _catch_up(self) -> None:
-        if isinstance(self.focused, Input):
-            await typed(self.focused)
+        if isinstance(self.focused, TextField):
+            await self.focused.typed()
 
 
 class _Options(Rows[int], can_focus=False):
@@ -128,7 +124,7 @@ class Picker(Dialog[int]):
     ) -> None:
         super().__init__()
         self._title, self._preview = title, preview
-        self._input = text_field(hint="Type to narrow the list")
+        self._input = TextField(hint="Type to narrow the list")
         self._options = _Options(self._moved, self.action_pick, "options")
         self._options.labels, self._typed = labels, ""
         self._options.show(range(len(labels)), empty="There is nothing to choose from.")
@@ -148,7 +144,7 @@ class Picker(Dialog[int]):
         self._options.step(lines)
 
     async def action_pick(self) -> None:
-        await typed(self._input)
+        await self._input.typed()
         self.on_input_changed()
         if self._options.length and self.is_active:
             self.dismiss(self._options.current)

@@ -13,9 +13,10 @@ from engine.errors import UsageError
 from engine.summary.exports import USUAL_TOP, Format, check_target, format_of, save
 from engine.summary.model import COMPARED
 from engine.summary.summarise import summarise
-from reviewtui.browser.screens.dialogs import Form, Question, text_field
+from reviewtui.browser.screens.dialogs import Form, Question
 from reviewtui.browser.session import cause
 from reviewtui.browser.widgets.choice import Choice
+from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
@@ -48,7 +49,7 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
         stems = [_slug(each.stem) for each in scopes]
         file.value = f"{stems[what.chosen] if stem in ('', *stems) else stem}.{list(FORMATS)[kind.chosen]}"
 
-    file = text_field()
+    file = TextField()
     what = Choice([scope.label for scope in scopes], changed=suggest)
     kind = Choice(list(FORMATS.values()), changed=suggest)
     suggest()

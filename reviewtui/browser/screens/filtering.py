@@ -3,19 +3,20 @@
 from engine.summary.catalogue import Catalogue
 from engine.summary.filters import LONGEST_SEARCH, Filter, format_stars, parse_day, parse_stars
 from engine.summary.search import facet_values
-from reviewtui.browser.screens.dialogs import Field, Form, text_field
+from reviewtui.browser.screens.dialogs import Field, Form
 from reviewtui.browser.session import Session
 from reviewtui.browser.widgets.choice import Choice
+from reviewtui.browser.widgets.text_field import TextField
 
 ANY = "any"
 
 
 def filter_form(session: Session, catalogue: Catalogue) -> Form:
     now = session.filter
-    words = text_field(now.text, 'words, or "a phrase"', LONGEST_SEARCH)
-    stars = text_field(format_stars(now.stars), "4, 1-2 or 1,5")
+    words = TextField(now.text, 'words, or "a phrase"', LONGEST_SEARCH)
+    stars = TextField(format_stars(now.stars), "4, 1-2 or 1,5")
     since, until = (
-        text_field(str(day or ""), "2024, 2024-03 or 2024-03-15") for day in (now.since, now.until)
+        TextField(str(day or ""), "2024, 2024-03 or 2024-03-15") for day in (now.since, now.until)
     )
     facets = {}
     for facet in catalogue.corpus.facets:

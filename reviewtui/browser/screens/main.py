@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class MainScreen(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (132, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (34, "-tall")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "Header, FilterLine, SearchBar, Footer"
     ESCAPE_TO_MINIMIZE = False
@@ -72,9 +72,9 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Header()
         yield self.filter_line
-        yield Horizontal(
-            self.products, self.features, Vertical(self.pros, self.cons, id="points"), id="upper"
-        )
+        with Horizontal(id="upper"):
+            yield Container(self.products, self.features, id="outline")
+            yield Vertical(self.pros, self.cons, id="points")
         yield Container(self.details, self.reviews, id="lower")
         yield self.search_bar
         yield Footer()
@@ -103,9 +103,9 @@ class MainScreen(Screen[None]):
             for points in self.pros, self.cons:
                 points.load(tally, self.features.feature, waiting)
         point = self.source.current if isinstance(self.source, PointsPane) else None
-        subject = tally and Subject(tally, self.features.feature, point)
+        subject = Subject(tally, self.features.feature, point) if tally else None
         self.reviews.load(subject, keep_place=keep_place)
-        self.details.load(tally and Subject(tally) if self.source is self.products else subject)
+        self.details.load(Subject(tally) if tally and self.source is self.products else subject)
 
     def set_focus(
         self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
@@ -119,6 +119,7 @@ class MainScreen(Screen[None]):
             self.maximize(widget, container=False)
         if widget not in (self.reviews, self.source):
             self.source = widget
+            self.products.set_class(widget is not self.products, "-passed")
             self.pros.leads, self.cons.leads = widget is self.pros, widget is self.cons
             self.follow(self.reviews)
             self.pros.refresh()

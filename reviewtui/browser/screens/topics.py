@@ -17,10 +17,11 @@ from engine.topics.report import Topic, TopicReport
 from reviewtui.browser.charts import columns
 from reviewtui.browser.keys import EVERYWHERE, key
 from reviewtui.browser.lines import Line, fit, joined, wrap
-from reviewtui.browser.screens.dialogs import Form, text_field
+from reviewtui.browser.screens.dialogs import Form
 from reviewtui.browser.widgets.bars import Footer, Header
 from reviewtui.browser.widgets.canvas import Page, Panel
 from reviewtui.browser.widgets.choice import Choice
+from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
     from reviewtui.browser.app import Browser
@@ -77,7 +78,7 @@ class TopicsScreen(Screen[None]):
     async def action_refit(self) -> None:
         settings = self._session.settings
         procedures = list(dict.fromkeys(["default", *PUBLISHED, settings.procedure]))
-        topics = text_field(str(settings.topics), longest=4)
+        topics = TextField(str(settings.topics), longest=4)
         procedure = Choice(procedures, procedures.index(settings.procedure))
 
         def submit() -> None:

@@ -10,6 +10,21 @@ from reviewtui.browser.widgets.canvas import Canvas
 
 ROOMY = 110
 _LAST = [binding.id for binding in EVERYWHERE]
+_KEPT = [
+    "help",
+    "quit",
+    "close",
+    "go_in",
+    "search",
+    "mark",
+    "fold",
+    "compare",
+    "export",
+    "filter",
+    "sort",
+    "topics",
+]
+"""The last to be left out of a narrow footer."""
 
 
 class Header(Canvas):
@@ -82,18 +97,21 @@ class Footer(Canvas):
         for active in self.screen.active_bindings.values():
             if active.binding.show and active.binding.id:
                 bindings.setdefault(active.binding.id, active.binding)
-        last = [bindings.pop(name) for name in _LAST if name in bindings]
-        room = width - sum(width_of(hint(binding)) for binding in last)
+        room, kept = width + 1, set()
+        for name in sorted(bindings, key=lambda name: _KEPT.index(name) if name in _KEPT else len(_KEPT)):
+            if (size := width_of(hint(bindings[name]))) <= room:
+                room -= size
+                kept.add(name)
         line: Line = []
         self._places = []
-        for binding in [*bindings.values(), *last]:
-            if last and binding is last[0]:
-                line = fit(line, room)
-                self._places.append((room, ""))
-            if binding in last or width_of(line + hint(binding)) <= room:
+        for name, binding in bindings.items():
+            if name in _LAST:
+                line, room = [*line, (" " * (room - 1), "")], 0
+                self._places.append((width_of(line), ""))
+            if name in kept:
                 line += hint(binding)
                 self._places.append((width_of(line), binding.key))
-        return line
+        return [*line[:-1], (line[-1][0].rstrip(), "muted")] if line else []
 
     def on_click(self, event: events.Click) -> None:
         if pressed := next((name for end, name in self._places if event.x < end), ""):

@@ -149,7 +149,7 @@ class Rows(Scroller, Generic[Row]):
         self.cursor = 0
         self.leads = True
         """Whether its cursor matters, and so shows, when it does not have the focus."""
-        self._empty = ""
+        self.empty = ""
         self._drawn: dict[tuple[int, int], Line] = {}
 
     def draw(self, row: Row, width: int) -> Line:
@@ -162,7 +162,7 @@ class Rows(Scroller, Generic[Row]):
     def show(self, rows: Sequence[Row], cursor: int = 0, empty: str = "") -> None:
         """The cursor stays as far down the pane as it was, if it can."""
         offset = self.cursor - self.top
-        self.rows, self.length, self._empty = rows, len(rows), empty
+        self.rows, self.length, self.empty = rows, len(rows), empty
         self.cursor = max(min(cursor, self.length - 1), 0)
         self.top = self.cursor - offset
         self._drawn.clear()
@@ -185,7 +185,7 @@ class Rows(Scroller, Generic[Row]):
 
     def content(self, y: int, width: int) -> Line:
         if not self.length:
-            note = wrap([(self._empty, "muted")], width - 1)
+            note = wrap([(self.empty, "muted")], width - 1)
             return [(" ", ""), *note[y]] if y < len(note) else []
         if (position := self.row_at(y)) >= self.length:
             return []
