@@ -23,6 +23,8 @@ _MARKUP = [
     (r"\[\[VIDEOID:[^\[\]]*\]\]|\[\[ASIN:\w+ ?([^\[\]]*)\]\]", "${1}"),
 ]
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
+# Some shops drop the ampersand.
+_HALF_ENTITY = "(?:nbsp|hellip|[lr]dquo|quot|mdash);"
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 # Joiners stay, because emoji need them.
 _INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
@@ -40,9 +42,12 @@ _GARBLED = {
 def clean_text(texts: pl.Series) -> pl.Series:
     """Line breaks are kept, one at a time. Null becomes empty."""
     texts = rewrite(texts.fill_null(""), "â[€„‚]|[ÃÂ]", lambda some: some.str.replace_many(_GARBLED))
-    texts = rewrite(texts, "&", _unescape)
+    texts = rewrite(texts, f"&|{_HALF_ENTITY}", _unescape)
     texts = rewrite(texts, r"[<\[]", lambda some: _replace(some, _MARKUP))
     texts = rewrite(texts, f"{_INVISIBLE}|{_SPACE}|{_BREAK}", lambda some: _replace(some, _CONTROLS))
+    texts = rewrite(
+        texts, r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]", lambda some: some.str.normalize("NFC")
+    )
     return rewrite(texts, r"[ \n][ \n]", lambda some: _replace(some, _SPACING)).str.strip_chars()
 
 
@@ -55,6 +60,15 @@ def rewrite(texts: pl.Series, trigger: str, step: Callable[[pl.Series], pl.Serie
 def clean_names(names: pl.Series) -> pl.Series:
     """As `clean_text`, on one line."""
     return clean_text(names).str.replace_all("\n", " ", literal=True)
+
+
+def usual_spelling(labels: pl.Series) -> pl.Series:
+    """Labels that differ only in letter case all take the commonest form."""
+    counts = (
+        labels.alias("label").drop_nulls().value_counts().sort("count", "label", descending=[True, False])
+    )
+    usual = counts.select(pl.col("label").first().over(pl.col("label").str.to_lowercase())).to_series()
+    return labels if usual.equals(counts["label"]) else labels.replace(counts["label"], usual)
 
 
 def clean_name(name: str) -> str:
@@ -74,7 +88,7 @@ def _replace(texts: pl.Series, rules: list[tuple[str, str]]) -> pl.Series:
 
 def _unescape(texts: pl.Series) -> pl.Series:
     """Each distinct entity is looked up once. Some shops escape twice: `&amp;quot;`."""
-    texts = texts.str.replace_all("&(?:amp;)+", "&")
+    texts = texts.str.replace_all("&(?:amp;)+", "&").str.replace_all(f"&?({_HALF_ENTITY})", "&${1}")
     found = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
     meanings = {entity: html.unescape(entity) for entity in found if entity[1] == "#" or entity[1:] in html5}
     return texts.str.replace_many(meanings) if meanings else texts

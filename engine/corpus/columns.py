@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from engine.corpus import dates, names, ratings
+from engine.corpus import dates, looks, names
+from engine.corpus.looks import Sample
 from engine.corpus.options import NO_COLUMN
 from engine.corpus.source import NoReviews, Source
 from engine.errors import InputError
@@ -12,51 +13,47 @@ from engine.errors import InputError
 Columns = dict[str, list[str]]
 """The columns that play each role. Most roles have one or none."""
 
-PERSONAL_VALUE = r"\S@\S+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){3,7}$"
-PERSON = r"^\p{Lu}\p{Ll}+ \p{Lu}(?:\p{Ll}+|\.)?$|\*\*"
-WORD = r"\p{Han}|[\w&&\P{Han}]+(?:['’]\w+)?"
-_SAMPLE = 2_000
-_WEAK_TEXT = 3
-"""From this tier on, a name is as likely a product's description as a review."""
-_OURS = [
+_BODY = ("text", "pros", "cons")
+_OUR_EXPORTS = [
     {"polarity", "feature", "reviews"},
     {"review", "field", "start", "end"},
     {"unit", "sources", "children"},
 ]
-
-
-def count_words(texts: pl.Series) -> pl.Series:
-    """A Chinese word is about a character and a half."""
-    return texts.str.count_matches(WORD) - texts.str.count_matches(r"\p{Han}") / 3
-
-
-def sample_of(cells: pl.DataFrame) -> dict[str, pl.Series]:
-    """Some filled cells of each column, from all over the batch."""
-    filled = (column.drop_nulls() for column in cells)
-    return {column.name: column.gather_every(len(column) // _SAMPLE + 1).str.head(1000) for column in filled}
+_FITS: dict[str, Callable[[pl.Series], bool]] = {
+    **dict.fromkeys((*_BODY, "title", "follow_up"), looks.is_text),
+    **dict.fromkeys(
+        ("id", "entity", "product_id"), lambda values: not values.str.contains(looks.CONTACT).any()
+    ),
+    "rating": looks.is_rating,
+    "date": lambda values: dates.readable_share(values) > 0,
+    "status": lambda values: values.n_unique() <= 10,
+}
 
 
 def find_columns(source: Source, cells: pl.DataFrame, stated: Mapping[str, str]) -> Columns:
     """Raises `NoReviews` if none holds reviews, and `InputError` if several might."""
-    sample = sample_of(cells)
-    keys = {names.key(name) for name in sample}
-    if any(ours <= keys for ours in _OURS):
+    sample = looks.sample_of(cells)
+    if any(ours <= set(map(names.key, sample)) for ours in _OUR_EXPORTS):
         raise NoReviews(source.name, "is an export of reviewtui's own")
     columns = _stated(sample, stated)
-    if not columns.keys() & {"text", "pros", "cons"} and catalogue_columns(sample):
+    settled = set(columns)
+    if settled.isdisjoint(_BODY) and catalogue_columns(sample):
         raise NoReviews(source.name, "lists products, not reviews", _remedy("text"))
     _add_named(source, sample, columns)
-    free = {name: values for name, values in _free(sample, columns).items() if _is_open(name)}
-    if "text" not in columns and not (columns.get("pros") or columns.get("cons")):
-        _add_prose(source, free, columns, sample)
-    if not any(columns.get(role) for role in ("text", "pros", "cons")):
+    if "text" not in settled:
+        _reconsider_text(source, sample, columns)
+    body = [name for role in _BODY for name in columns.get(role, [])]
+    if not body:
         raise NoReviews(
             source.name, f"has no column of review text among {listing(list(sample))}", _remedy("text")
         )
-    text = next(name for role in ("text", "pros", "cons") for name in columns.get(role, []))
-    if "id" not in stated and "id" in columns and not _identifies(sample, columns["id"][0], text):
+    if "id" not in settled and "id" in columns and not _identifies(sample, columns["id"][0], body[0]):
         del columns["id"]
-    _add_likely(source, sample, columns, text)
+    if "entity" not in columns:
+        _add_entity(source, sample, columns, body[0], may_take_title="title" not in settled)
+    for role in ("rating", "date"):
+        if role not in columns:
+            _add_likely(sample, columns, role)
     return columns
 
 
@@ -64,37 +61,38 @@ def add_late_columns(
     source: Source, cells: pl.DataFrame, columns: Columns, stated: Mapping[str, str]
 ) -> None:
     """In JSON a field may first appear far into the file."""
-    sample = sample_of(cells)
+    sample = looks.sample_of(cells)
     columns |= _stated(sample, stated)
     _add_named(source, sample, columns)
 
 
-def catalogue_columns(sample: Mapping[str, pl.Series]) -> tuple[str, str] | None:
+def catalogue_columns(sample: Sample) -> tuple[str, str] | None:
     """The id and name columns of a table that has a row a product, such as Amazon's and Yelp's metadata."""
     keys = {names.key(name): name for name in sample}
-    ids = _ranked(sample, "product_id") or [keys[key] for key in ("id",) if key in keys]
-    titles = [keys[key] for key in ("title", "name") if key in keys] or _ranked(sample, "entity")
-    tiers = [
-        m.tier
-        for name in sample
-        for role in ("text", "pros", "cons")
-        if (m := names.match(name, role)) and not m.indirect
-    ]
-    if not ids or not titles or min(tiers, default=_WEAK_TEXT) < _WEAK_TEXT:
+    product_id = next(iter(_ranked(sample, "product_id")), keys.get("id"))
+    title = keys.get("title") or keys.get("name") or next(iter(_ranked(sample, "entity")), None)
+    matches = [match for name in sample for role in _BODY if (match := names.match(name, role))]
+    tiers = [match.tier for match in matches if not match.indirect]
+    if (
+        not product_id
+        or not title
+        or not looks.is_varied(sample[product_id])
+        or any(t < names.WEAK_TEXT for t in tiers)
+    ):
         return None
-    is_described = len(names.listed("catalogue") & keys.keys()) >= 1 and not (
-        tiers and _ranked(sample, "rating")
-    )
-    others = [name for name in sample if name not in (ids[0], titles[0])]
-    is_bare = not tiers and not any(_mean_words(sample[name]) >= 3 for name in others)
-    return (
-        (ids[0], titles[0])
-        if (is_described or is_bare) and 2 * sample[ids[0]].n_unique() > len(sample[ids[0]])
-        else None
-    )
+    if names.listed("catalogue").isdisjoint(keys):
+        others = (values for name, values in sample.items() if name not in (product_id, title))
+        has_reviews = bool(matches) or any(looks.mean_words(values) >= 3 for values in others)
+    else:
+        has_reviews = bool(tiers and _ranked(sample, "rating"))
+    return None if has_reviews else (product_id, title)
 
 
-def _stated(sample: Mapping[str, pl.Series], stated: Mapping[str, str]) -> Columns:
+def listing(found: list[str]) -> str:
+    return ", ".join(f'"{name}"' for name in found[:25]) + (" and more" if len(found) > 25 else "")
+
+
+def _stated(sample: Sample, stated: Mapping[str, str]) -> Columns:
     """A name that this file lacks may be meant for another in the folder."""
     columns: Columns = {}
     for role, name in stated.items():
@@ -104,151 +102,129 @@ def _stated(sample: Mapping[str, pl.Series], stated: Mapping[str, str]) -> Colum
     return columns
 
 
-def _free(sample: Mapping[str, pl.Series], columns: Columns) -> dict[str, pl.Series]:
+def _free(sample: Sample, columns: Columns) -> Sample:
     taken = {name for chosen in columns.values() for name in chosen}
     return {name: values for name, values in sample.items() if name not in taken}
 
 
-def _ranked(sample: Mapping[str, pl.Series], role: str) -> list[str]:
+def _ranked(sample: Sample, role: str) -> list[str]:
     """The columns named for a role, best first and empty ones last."""
     matches = {name: found for name in sample if (found := names.match(name, role))}
     return sorted(matches, key=lambda name: (sample[name].is_empty(), matches[name]))
 
 
-def _add_named(source: Source, sample: Mapping[str, pl.Series], columns: Columns) -> None:
+def _add_named(source: Source, sample: Sample, columns: Columns) -> None:
     for role in names.table()["roles"]:
         if role in columns or (role == "product_id" and columns.get("entity") == []):
             continue
-        fits = _FITS.get(role, lambda values: True)
-        found = [
-            name
-            for name in _ranked(_free(sample, columns), role)
-            if sample[name].is_empty() or fits(sample[name])
-        ]
+        ranked = _ranked(_free(sample, columns), role)
+        found = [name for name in ranked if sample[name].is_empty() or _FITS[role](sample[name])]
         if role == "text" and len(found) > 1:
             found = _best_text(source, sample, found)
         if found:
             columns[role] = found if role in ("follow_up", "status") else found[:1]
 
 
-def _best_text(source: Source, sample: Mapping[str, pl.Series], found: list[str]) -> list[str]:
+def _best_text(source: Source, sample: Sample, found: list[str]) -> list[str]:
+    """Between equally good names, only the values can decide."""
+    first, *others = found
     ranks = {name: match[:2] for name in found if (match := names.match(name, "text"))}
-    equals = [
-        name for name in found if ranks[name] == ranks[found[0]] and not sample[name].equals(sample[found[0]])
+    rivals = [
+        name for name in others if ranks[name] == ranks[first] and not sample[name].equals(sample[first])
     ]
-    prose = [name for name in [found[0], *equals] if _mean_words(sample[name]) >= 2]
+    prose = [name for name in [first, *rivals] if looks.mean_words(sample[name]) >= 2]
     if len(prose) > 1:
         raise _ambiguous(source, "text", prose)
     return prose or found
 
 
-def _is_open(name: str) -> bool:
-    return not any(names.has_word(name, kind) for kind in ("reply", "personal"))
-
-
-def _add_prose(
-    source: Source, free: Mapping[str, pl.Series], columns: Columns, sample: Mapping[str, pl.Series]
-) -> None:
+def _reconsider_text(source: Source, sample: Sample, columns: Columns) -> None:
+    """With no good name to go by, the text is the column of varied sentences."""
+    named = columns.get("text", [])
+    if any(_is_surely_text(name, sample[name]) for name in named):
+        return
+    free = _free(sample, columns) | {name: sample[name] for name in named}
     lengths = {
-        name: _mean_words(values)
-        for name, values in free.items()
-        if _is_text(values) and not values.str.contains(r"^[\[{]|^https?:").all()
+        name: looks.mean_words(v) for name, v in free.items() if _may_be_text(name) and looks.is_prose(v)
     }
-    varied = {
-        name: words for name, words in lengths.items() if 2 * free[name].n_unique() > len(free[name])
-    } or lengths
-    least = max(3 if len(sample) > 1 else 0.1, 0.4 * max(varied.values(), default=0))
-    prose = [name for name, words in varied.items() if words >= least]
+    varied = {name: words for name, words in lengths.items() if looks.is_varied(free[name])}
+    has_lists = any(len(sample[name]) for role in ("pros", "cons") for name in columns.get(role, []))
+    lengths = varied if varied or has_lists or named else lengths
+    least = 8 if has_lists else 3 if len(sample) > 1 else 0
+    prose = [name for name, words in lengths.items() if words >= max(least, 0.4 * max(lengths.values()))]
     if len(prose) > 1:
         raise _ambiguous(source, "text", prose)
     if prose:
         columns["text"] = prose
 
 
-def _identifies(sample: Mapping[str, pl.Series], name: str, text: str) -> bool:
-    """An `id` that many texts share, or that stands outside `reviews.`, is a product's."""
-    if names.key(name) != "id":
-        return True
-    return not _is_under_reviews(text) and 2 * sample[name].n_unique() > sample[text].n_unique()
+def _is_surely_text(name: str, values: pl.Series) -> bool:
+    is_label = looks.recurs(values) and looks.mean_words(values) < 1.5
+    return (match := names.match(name, "text")) is not None and match.tier < names.WEAK_TEXT and not is_label
+
+
+def _may_be_text(name: str) -> bool:
+    is_personal = names.has_word(name, "personal") and not names.has_word(name, "text")
+    return not is_personal and not names.has_word(name, "reply")
+
+
+def _identifies(sample: Sample, name: str, text: str) -> bool:
+    """A bare `id` that many texts share, or that stands outside `reviews.`, is a product's."""
+    is_shared = 2 * sample[name].n_unique() <= sample[text].n_unique()
+    return names.key(name) != "id" or not (is_shared or _is_under_reviews(text))
 
 
 def _is_under_reviews(name: str) -> bool:
     return name.casefold().startswith("reviews.")
 
 
-def _add_likely(source: Source, sample: Mapping[str, pl.Series], columns: Columns, text: str) -> None:
-    """Roles still open go to columns with a telling word in their name, or with telling values."""
-    for role in ("rating", "date", "entity"):
-        if role in columns or (
-            role == "entity" and "product_id" in columns and "name" not in map(names.key, sample)
+def _add_entity(source: Source, sample: Sample, columns: Columns, text: str, may_take_title: bool) -> None:
+    free = _free(sample, columns)
+    found = [name for name in free if names.has_word(name, "entity") and names.has_word(name, "naming")]
+    if len(found) > 1:
+        raise _ambiguous(source, "entity", found)
+    # A bare "name" is the reviewer's and a bare "title" the review's, unless they keep recurring.
+    has_people = any("mail" in names.key(name) for name in sample)
+    for name in (name for name in free if names.key(name) == "name"):
+        if _is_under_reviews(text) or (
+            looks.recurs(free[name]) and not has_people and not looks.are_people(free[name])
         ):
-            continue
-        free = {name: values for name, values in _free(sample, columns).items() if len(values)}
-        found = [name for name, values in free.items() if _is_likely(role, name, values, text)]
-        if len(found) > 1 and role == "entity":
-            raise _ambiguous(source, role, found)
-        # Several ratings with none overall are of aspects, and several dates are of different events.
-        if len(found) == 1:
-            columns[role] = found
+            found.append(name)
+    if found:
+        columns["entity"] = found[:1]
+    elif may_take_title and "product_id" not in columns:
+        title = next((name for name in columns.get("title", []) if names.key(name) == "title"), None)
+        if (
+            title
+            and len(sample[title]) >= len(sample[text]) >= 20
+            and looks.recurs(sample[title])
+            and looks.is_varied(sample[text])
+        ):
+            columns["entity"] = columns.pop("title")
+            _add_named(source, sample, columns)
 
 
-def _is_likely(role: str, name: str, values: pl.Series, text: str) -> bool:
-    if role == "entity" and names.key(name) == "name":
-        # A bare "name" is as often the reviewer's. It is the product's beside "reviews.text", or if it recurs.
-        recurs = 3 * values.n_unique() <= len(values) and _share(values.unique().str.contains(PERSON)) < 0.8
-        return _is_under_reviews(text) or (recurs and _share(values.is_duplicated()) > 0.9)
-    is_named = names.has_word(name, role) and not names.has_word(name, "aggregate")
-    if role == "entity":
-        return (
-            is_named
-            and names.words(name)[-1] in ("name", "title", "reviewed")
-            and not names.has_word(name, "reply")
-        )
-    if not _is_open(name):
+def _add_likely(sample: Sample, columns: Columns, role: str) -> None:
+    """A rating or a date under an unlisted name, such as "Score given" or "When"."""
+    free = {name: values for name, values in _free(sample, columns).items() if len(values)}
+    found = [name for name, values in free.items() if _is_likely(role, name, values)]
+    # Several ratings with none overall are of aspects, and several dates are of different events.
+    found = found if len(found) == 1 else [name for name in found if names.has_word(name, "foremost")]
+    if len(found) == 1:
+        columns[role] = found
+
+
+def _is_likely(role: str, name: str, values: pl.Series) -> bool:
+    if names.has_word(name, "reply") or (
+        names.has_word(name, "personal") and not names.has_word(name, "foremost")
+    ):
         return False
+    is_named = names.has_word(name, role) and not names.has_word(name, "aggregate")
     if role == "date":
-        return (
-            (is_named or not values.cast(pl.Float64, strict=False).count())
-            and _mean_words(values) < 9
-            and dates.readable_share(values) > 0.8
-        )
-    is_stars = values.str.contains(r"(?i)^[★☆⭐]+$|^\S+ (?:stars?|out of \d+(?: stars)?)$").all()
-    is_unnamed = name.startswith("column ") and values.str.contains(r"^[1-5](?:\.[05])?$").all()
-    counts_up = values.cast(pl.Float64, strict=False).diff().eq(1).all()
-    return (
-        is_stars
-        or (is_unnamed and not counts_up)
-        or (is_named and not names.has_word(name, "entity") and _is_rating(values))
-    )
-
-
-def _share(flags: pl.Series) -> float:
-    return flags.sum() / max(1, len(flags))
-
-
-def _mean_words(values: pl.Series) -> float:
-    return count_words(values).sum() / max(1, len(values))
-
-
-def _is_text(values: pl.Series) -> bool:
-    return _share(values.str.contains(r"(?i)^(?:[\d\s.,:/+-]+|true|false|yes|no)$|^\[\{|^\{\"")) < 0.8
-
-
-def _is_rating(values: pl.Series) -> bool:
-    return ratings.readable_share(values) >= 0.3
-
-
-_FITS: dict[str, Callable[[pl.Series], bool]] = {
-    **dict.fromkeys(("text", "title", "pros", "cons", "follow_up"), _is_text),
-    "rating": _is_rating,
-    "date": lambda values: dates.readable_share(values) > 0,
-    "id": lambda values: not values.str.contains(PERSONAL_VALUE).any(),
-    "status": lambda values: values.n_unique() <= 10,
-}
-
-
-def listing(found: list[str]) -> str:
-    return ", ".join(f'"{name}"' for name in found[:25]) + (" and more" if len(found) > 25 else "")
+        return (is_named or not values.cast(pl.Float64, strict=False).count()) and looks.is_date(values)
+    if is_named and not names.has_word(name, "entity"):
+        return looks.is_rating(values)
+    return looks.says_stars(values) or (name.startswith("column ") and looks.is_one_to_five(values))
 
 
 def _remedy(role: str) -> str:
@@ -256,4 +232,5 @@ def _remedy(role: str) -> str:
 
 
 def _ambiguous(source: Source, role: str, found: list[str]) -> InputError:
-    return source.fault(f"the {role} could be in any of {listing(found)}. {_remedy(role)}")
+    noun = "product" if role == "entity" else role
+    return source.fault(f"the {noun} could be in any of {listing(found)}. {_remedy(role)}")

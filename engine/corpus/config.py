@@ -52,7 +52,7 @@ class Config:
 
 
 def load_config(folder: Path) -> Config:
-    path = folder / NAME
+    path = min(folder.glob("[Cc]orpus.[Tt][Oo][Mm][Ll]"), default=folder / NAME)
     if not path.is_file():
         return Config()
     try:

@@ -23,8 +23,11 @@ class UnclearOrder(Exception):
     """Holds the position of a date that shows the problem, and the problem in words."""
 
 
-def read_dates(cells: pl.Series, order: str | None) -> tuple[pl.Series, str | None]:
-    """The dates as written, whatever their time zone, and the order of day and month if it mattered."""
+def read_dates(cells: pl.Series, order: str | None, usual: str | None = None) -> tuple[pl.Series, str | None]:
+    """The dates as written, whatever their time zone, and the order of day and month if it mattered.
+
+    A stated `order` is obeyed; the `usual` one only settles what the dates themselves leave open.
+    """
     parsed = _parse(cells.unique().drop_nulls())
     rows = cells.to_frame("cell").join(parsed, on="cell", how="left", maintain_order="left")
     dmy, mdy = rows["dmy"], rows["mdy"]
@@ -33,12 +36,12 @@ def read_dates(cells: pl.Series, order: str | None) -> tuple[pl.Series, str | No
     if order is None:
         only = {"dmy": dmy.is_not_null() & mdy.is_null(), "mdy": mdy.is_not_null() & dmy.is_null()}
         orders = [name for name, proof in only.items() if proof.any()]
-        if not orders:
+        if not orders and usual is None:
             raise UnclearOrder((dmy != mdy).arg_true()[0], "could begin with the day or the month")
         if len(orders) > 1:
             row = max(proof.arg_true()[0] for proof in only.values())
             raise UnclearOrder(row, "has its day and month in the other order from the dates above it")
-        order = orders[0]
+        order = orders[0] if orders else str(usual)
     return rows["date"].fill_null(rows[order]), order
 
 
@@ -49,7 +52,7 @@ def readable_share(cells: pl.Series) -> float:
 
 def _parse(cells: pl.Series) -> pl.DataFrame:
     """For each cell, its `date` if that is clear, or else what it is as `dmy` and as `mdy`."""
-    texts = cells.str.head(100).str.to_lowercase().str.strip_chars(" '")
+    texts = cells.str.head(100).str.normalize("NFKC").str.to_lowercase().str.strip_chars(" '")
     dates = _from_number(texts)
     for pattern in _CLEAR:
         if len(rows := dates.is_null().arg_true()):
@@ -61,7 +64,7 @@ def _parse(cells: pl.Series) -> pl.DataFrame:
 
 
 def _from_number(texts: pl.Series) -> pl.Series:
-    """Seconds since 1970, or thousandths, millionths or billionths of one, or a spreadsheet's count of days."""
+    """The time since 1970 in any unit from seconds to nanoseconds, or a spreadsheet's count of days."""
     number = pl.first().str.replace(",", ".").cast(pl.Float64, strict=False)
     spreadsheet = pl.when(number.is_between(30_000, 60_000)).then(number - _SPREADSHEET_DAY_OF_1970)
     epochs = (

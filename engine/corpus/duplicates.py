@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from engine.corpus.columns import count_words
+from engine.corpus.looks import count_words
 
 _DISTINCTIVE_WORDS = 10
 """Different people do write "Works great" of one product."""

@@ -4,15 +4,16 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from engine.corpus import names
+from engine.corpus import looks, names
 from engine.corpus.cleaning import clean_names
-from engine.corpus.columns import PERSON, PERSONAL_VALUE
 from engine.corpus.model import SCHEMA
 
+PREFIX = "facet:"
+"""Keeps a facet apart from the other columns until it has its final name."""
 MOST_VALUES = 250
 _MOST_UNFAMILIAR_VALUES = 30
 _LONGEST_VALUE = 80
-_RESERVED = {*SCHEMA, "review", "product_id", "line", "row"}
+_RESERVED = {*SCHEMA, "product_id", "review"}
 
 
 def could_be_facet(name: str) -> bool:
@@ -26,7 +27,7 @@ def could_be_facet(name: str) -> bool:
 
 
 def keep_facets(columns: Iterable[pl.Series]) -> list[pl.Series]:
-    """Those whose values are few and short, cleaned and safely named."""
+    """Those whose values are few and short, cleaned."""
     kept = []
     for column in columns:
         values = column.drop_nulls().unique()
@@ -35,15 +36,26 @@ def keep_facets(columns: Iterable[pl.Series]) -> list[pl.Series]:
         if (values.str.len_chars() > _LONGEST_VALUE).any():
             continue
         is_version = "version" in names.key(column.name)
-        if values.str.contains("@" if is_version else PERSONAL_VALUE).any():
+        if values.str.contains("@" if is_version else looks.CONTACT).any():
             continue
         # Under an unfamiliar name, only values that recur and look like nobody's name are safe to store.
         if not names.has_word(column.name, "facet") and (
             len(values) > _MOST_UNFAMILIAR_VALUES
             or 3 * len(values) > column.count()
-            or 2 * values.str.contains(PERSON).sum() > len(values)
+            or looks.are_people(values)
         ):
             continue
-        name = f"{column.name} (column)" if column.name in _RESERVED else column.name
-        kept.append(column.replace(values, clean_names(values)).alias(name))
+        kept.append(column.replace(values, clean_names(values)))
     return kept
+
+
+def label_facets(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:
+    """Give the facets short names. `labels` carries them from file to file, so `Country` joins `country`."""
+    renamed: dict[str, str] = {}
+    for column in (name for name in table.columns if name.startswith(PREFIX)):
+        name = column.removeprefix(PREFIX).rpartition(".")[2].strip(" :*^") or "other"
+        name = labels.setdefault(name.casefold(), name)
+        while name in _RESERVED or name in renamed.values():
+            name += " (column)"
+        renamed[column] = name
+    return table.rename(renamed)

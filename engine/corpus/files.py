@@ -10,7 +10,7 @@ from engine.corpus.formats import SUFFIXES
 from engine.corpus.source import Source
 from engine.errors import InputError
 
-_CLUTTER = re.compile(r"(?i)^[.~]|^__|^(thumbs\.db|desktop\.ini)$|\.toml$")
+_CLUTTER = re.compile(r"(?i)^[.~]|^__|^(thumbs\.db|desktop\.ini)$|\.toml(\.txt)?$")
 _NOTES = re.compile(
     r"(?i)^(readme|licen[cs]e|source|notes?|changelog|requirements|todo)(\.txt)?$|\.(md|markdown)$"
 )

@@ -1,17 +1,18 @@
 """From a path to a corpus."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from engine.corpus import names
-from engine.corpus.cleaning import clean_name
+from engine.corpus.cleaning import clean_name, usual_spelling
 from engine.corpus.columns import listing
 from engine.corpus.config import Config, load_config
 from engine.corpus.duplicates import find_duplicates
+from engine.corpus.facets import label_facets
 from engine.corpus.files import find_files, may_be_catalogue
 from engine.corpus.model import SCHEMA, Corpus, FileReport
 from engine.corpus.options import NO_COLUMN, CorpusOptions
@@ -22,9 +23,10 @@ from engine.corpus.products import (
     name_products,
     read_catalogue,
 )
-from engine.corpus.reviews import OTHER_PRODUCTS, read_reviews
+from engine.corpus.reviews import read_reviews
 from engine.corpus.sheets import Sheet, assign_products, load_sheets
 from engine.corpus.source import NoReviews, Source
+from engine.corpus.table import OTHER_PRODUCTS
 from engine.errors import InputError
 from engine.progress import Progress, part, silent
 
@@ -64,7 +66,8 @@ def load_corpus(path: Path, options: CorpusOptions = CorpusOptions(), progress: 
             refusals[source.name] = refusal
     _check_stated_columns(files, options.over(config.options))
     _check_scales([file for file in files if config.options_for(file.name, options).rating_scale is None])
-    reviews = pl.concat(_same_facet_names(tables), how="diagonal")
+    labels: dict[str, str] = {}
+    reviews = pl.concat([label_facets(table, labels) for table in tables], how="diagonal")
     if catalogues and not filters:
         ids = reviews["product_id"].drop_nulls().unique().sort().to_list()
         catalogue = merge_catalogues(read_catalogue(source, (), ids) for source in catalogues)
@@ -78,11 +81,12 @@ def load_corpus(path: Path, options: CorpusOptions = CorpusOptions(), progress: 
     warnings += [warning for file in files for warning in file.warnings]
     warnings += [str(refusal) for refusal in refusals.values() if refusal.advice]
     facets = tuple(name for name in reviews.columns[len(SCHEMA) + 1 :] if reviews[name].n_unique() > 1)
+    reviews = reviews.select(*SCHEMA, *(usual_spelling(reviews[name]) for name in facets))
     digest = _digest([file.digest for file in files], sheets)
     progress(1)
     return Corpus(
         path,
-        reviews.select(*SCHEMA, *facets),
+        reviews,
         facets,
         sheets,
         files,
@@ -129,14 +133,6 @@ def _check_scales(files: Sequence[FileReport]) -> None:
                 f"{file.name}: its few ratings could be out of 5, or out of {other.scale} as in {other.name}. Settle it"
                 f' with --rating-scale, or with rating_scale under [files."{file.name}"] in corpus.toml.'
             )
-
-
-def _same_facet_names(tables: Sequence[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """`Country` in one file is `country` in another."""
-    first: dict[str, str] = {}
-    for table in tables:
-        renamed = {name: first.setdefault(name.casefold(), name) for name in table.columns[len(SCHEMA) + 1 :]}
-        yield table.rename(renamed) if len(set(renamed.values())) == len(renamed) else table
 
 
 def _without_duplicates(

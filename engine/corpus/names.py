@@ -2,11 +2,14 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
+WEAK_TEXT = 3
+"""From this tier on, a name is as likely a product's description as a review."""
 
 
 class Match(NamedTuple):
@@ -32,6 +35,7 @@ def phrases(kind: str) -> list[str]:
     return re.split(r"[|\n]", table()["values"][kind].strip())
 
 
+@lru_cache(16384)
 def key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
@@ -40,14 +44,18 @@ def words(name: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(name)]
 
 
+@lru_cache(16384)
 def has_word(name: str, kind: str) -> bool:
-    """Chinese has no spaces, so there a word may be anywhere in the name."""
-    known = listed(kind)
-    return not known.isdisjoint([*words(name), key(name)]) or (
-        not name.isascii() and any(word in name for word in known if not word.isascii())
-    )
+    """Words run together in Chinese, and in a name like `reviewername`."""
+    known, joined = listed(kind), key(name)
+    if not known.isdisjoint([*words(name), joined]) or any(w in joined for w in known if not w.isascii()):
+        return True
+    # To wrongly leave a column out is better than to wrongly keep one.
+    is_inside = joined.__contains__ if kind in ("personal", "reply") else joined.endswith
+    return any(is_inside(word) for word in known if len(word) >= 4)
 
 
+@lru_cache(16384)
 def match(name: str, role: str) -> Match | None:
     for indirect, spelling in _spellings(name):
         if found := _places(role).get(spelling):
@@ -57,6 +65,14 @@ def match(name: str, role: str) -> Match | None:
 
 def is_known(name: str) -> bool:
     return len(name) < 80 and any(match(name, role) for role in table()["roles"])
+
+
+def habit(header: Iterable[str], setting: str) -> Any:
+    """The usual `date_order` or `rating_scale` of tables with this header, or None."""
+    keys = set(map(key, header))
+    return next(
+        (known.get(setting) for known in table()["habits"] if keys >= set(known["columns"].split())), None
+    )
 
 
 @cache

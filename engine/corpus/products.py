@@ -8,10 +8,11 @@ import polars as pl
 
 from engine import cache
 from engine.corpus import names
-from engine.corpus.cleaning import clean_names
-from engine.corpus.columns import catalogue_columns, sample_of
+from engine.corpus.cleaning import clean_names, usual_spelling
+from engine.corpus.columns import catalogue_columns
 from engine.corpus.formats import read_batches
 from engine.corpus.formats.batch import compact
+from engine.corpus.looks import sample_of
 from engine.corpus.sheets import Sheet, sheet_from_mapping
 from engine.corpus.source import NoReviews, Source
 
@@ -37,6 +38,11 @@ def product_names(cells: pl.Series) -> pl.Series:
     values = cells.drop_nulls().unique()
     cleaned = clean_names(values.str.head(1000)).str.replace(",,,.*", "").replace(names.table()["products"])
     return cells.replace(values, cleaned.replace("", None))
+
+
+def clean_ids(cells: pl.Series) -> pl.Series:
+    """Null for none. A data frame with a gap in a column of whole numbers writes 7 as 7.0."""
+    return clean_names(cells).str.replace(r"^([0-9]+)\.0$", "${1}").replace("", None)
 
 
 def is_catalogue(source: Source) -> bool:
@@ -70,9 +76,7 @@ def read_catalogue(source: Source, filters: Sequence[str], ids: Sequence[str]) -
             keep |= matching(part["name"], filters) | matching(part["product_id"], filters)
         # Some of Amazon's titles are a page's script.
         part = part.filter(keep, ~pl.col("name").str.contains("getTime", literal=True))
-        parts.append(
-            compact(part.with_columns(product_names(part["name"]), product_names(part["product_id"])))
-        )
+        parts.append(compact(part.with_columns(product_names(part["name"]), clean_ids(part["product_id"]))))
     products = pl.concat(parts).drop_nulls(["product_id", "name"])
     source.check_unchanged()
     cache.store(entry, {"products": products})
@@ -81,13 +85,6 @@ def read_catalogue(source: Source, filters: Sequence[str], ids: Sequence[str]) -
 
 def name_products(reviews: pl.DataFrame, catalogue: pl.DataFrame) -> pl.DataFrame:
     """Give `entity` its final form: from the metadata where a file has only ids, and in one letter case."""
-    spellings = (
-        reviews["entity"]
-        .drop_nulls()
-        .value_counts(name="count")
-        .sort("count", "entity", descending=[True, False])
-    )
-    usual = spellings.select(pl.col("entity").first().over(pl.col("entity").str.to_lowercase())).to_series()
     reviewed = catalogue.join(reviews.select("product_id").unique(), on="product_id", how="semi")
     # Two branches of one chain have the same name, and are still two places.
     distinct = (
@@ -96,9 +93,7 @@ def name_products(reviews: pl.DataFrame, catalogue: pl.DataFrame) -> pl.DataFram
         .otherwise("name")
     )
     listed = pl.col("product_id").replace(reviewed["product_id"], reviewed.select(distinct).to_series())
-    return reviews.with_columns(
-        entity=pl.coalesce(pl.col("entity").replace(spellings["entity"], usual), listed)
-    )
+    return reviews.with_columns(entity=pl.coalesce(usual_spelling(reviews["entity"]), listed))
 
 
 def catalogue_sheets(catalogue: pl.DataFrame, reviews: pl.DataFrame) -> Iterator[Sheet]:

@@ -4,7 +4,7 @@ import polars as pl
 
 from engine.corpus import names
 
-_NUMBER = r"-?\d{1,4}(?:[.,]\d+)?"
+_NUMBER = r"-?\d{1,4}(?:[.,]\d+)?(?:e[+-]?0+[0-2]?)?"
 _FRACTION = rf"({_NUMBER})\s*(?:stars?\s*)?(?:/|out of|of|von|sur|de)\s*({_NUMBER})"
 _OUTLIERS = 0.01
 """This share of ratings may lie above the scale, as slips, without changing it."""
@@ -39,7 +39,7 @@ def read_ratings(cells: pl.Series, scale: int | None, thumbs: bool = False) -> t
 
 def readable_share(cells: pl.Series) -> float:
     parsed = _parse(cells.drop_nulls())
-    return (parsed["stated"].is_not_null() | parsed["bare"].is_not_null()).sum() / max(1, len(parsed))
+    return (parsed["stated"].count() + parsed["bare"].count()) / max(1, len(parsed))
 
 
 def _parse(cells: pl.Series) -> pl.DataFrame:

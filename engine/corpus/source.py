@@ -83,13 +83,13 @@ class Source:
         except UnicodeError:
             raise self.fault(f"it is {NOT_TEXT}, nor a workbook or a Parquet file.") from None
 
-    def blocks(self, size: int = BLOCK) -> Iterator[str]:
+    def blocks(self, size: int | None = None) -> Iterator[str]:
         """The text in stretches of about `size` characters, with every line ending as `\\n`."""
         line, total = 1, 0
         with self._open() as (file, share):
             text = io.TextIOWrapper(file, self.encoding, "surrogateescape")
             try:
-                while block := text.read(size):
+                while block := text.read(size or BLOCK):
                     # Ending on a whole line lets a block be parsed by itself.
                     block += text.readline(limits.LINE_CHARACTERS)
                     self.check_unpacked(total := total + len(block))

@@ -15,7 +15,7 @@ SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".parquet", *JSON, *WORKBOOKS)
 
 
 def read_batches(source: Source, wanted: frozenset[str] = frozenset()) -> Iterator[Batch]:
-    """The content decides the kind, since downloads are often misnamed. `wanted` are names to seek in a header."""
+    """The content decides the kind, since downloads are often misnamed. `wanted` are stated column names."""
     magic = source.head(4)
     if magic == b"PAR1":
         return map(Batch.trimmed, parquet_batches(source))

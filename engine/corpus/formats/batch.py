@@ -50,5 +50,5 @@ def column_names(source: Source, written: Iterable[str | None]) -> list[str]:
 
 
 def compact(table: pl.DataFrame) -> pl.DataFrame:
-    """Polars keeps the bytes of strings that were filtered out or replaced, in memory and in what it writes."""
+    """Polars keeps the bytes of strings that were filtered out or replaced, and even writes them out."""
     return table.with_columns(pl.col(pl.String) + "")

@@ -46,8 +46,9 @@ def workbook_batches(source: Source, wanted: frozenset[str]) -> Iterator[Batch]:
         RuntimeError,
         ValueError,
     ):
-        problem = "it is not a workbook that can be read. It is damaged, has a password, or is a zip file to unpack."
-        raise source.fault(problem) from None
+        raise source.fault(
+            "it is a damaged workbook, one with a password, or a zip file to unpack first."
+        ) from None
 
 
 def _check_size(source: Source) -> None:

@@ -174,8 +174,8 @@ def _fit(row: list[str], layout: _Layout, line: int) -> list[str]:
     if not _has_content(row[width:]):
         return row[:width]
     if layout.spill is None:
-        problem = f"the row has {len(row)} cells but the header has {width}. Put quotes around a cell that holds {_SEPARATORS[layout.separator]}."
-        raise _Malformed(line, problem)
+        advice = f"Put quotes around a cell that holds {_SEPARATORS[layout.separator]}."
+        raise _Malformed(line, f"the row has {len(row)} cells but the header has {width}. {advice}")
     stop = layout.spill + len(row) - width + 1
     return [*row[: layout.spill], layout.separator.join(row[layout.spill : stop]), *row[stop:]]
 

@@ -20,16 +20,21 @@ def find_records(value: Any) -> tuple[str, list[Record]]:
     return ".".join(path), found[path]
 
 
+def holds_rows(record: Record) -> bool:
+    """Whether an object is a page of reviews rather than one of them."""
+    has_list = any(isinstance(value, list) and value for _, value in _fields(record))
+    path, records = find_records(record) if has_list else ("", [])
+    return bool(path) and _likeness(records[:_SAMPLE])[0]
+
+
 def _likeness(records: list[Record]) -> tuple[bool, bool, bool]:
+    """Whether they have a field named for reviews, a rating beside a text, and sentences."""
     fields = {name: value for record in records for name, value in _fields(record) if value}
-    texts = [name for name, value in fields.items() if isinstance(value, str)]
-    tiers = [m.tier for name in texts for role in ("text", "pros") if (m := names.match(name, role))]
-    rated = any(names.match(name, "rating") for name in fields)
-    return (
-        min(tiers, default=9) < 3,
-        bool(tiers) and rated,
-        any(fields[name].count(" ") > 3 for name in texts) or len(records) > 1,
-    )
+    texts = {name: value for name, value in fields.items() if isinstance(value, str)}
+    tiers = [match.tier for name in texts for role in ("text", "pros") if (match := names.match(name, role))]
+    is_rated = any(names.match(name, "rating") for name in fields)
+    has_prose = any(len(text.encode()) > 20 for text in texts.values())
+    return any(tier < names.WEAK_TEXT for tier in tiers), bool(tiers) and is_rated, has_prose
 
 
 def _fields(record: Record) -> Iterator[tuple[str, Any]]:
@@ -59,11 +64,13 @@ def _walk(
         if (records := _by_column(value)) is not None:
             found[path] += records
             return
-        found[path].append(value | enclosing if enclosing else value)
         nested = {name: inner for name, inner in value.items() if inner and isinstance(inner, dict | list)}
         # Keys that are data: {"Aria": [...], "Brio": [...]} or {"r1": {...}, "r2": {...}}.
         keyed = len(nested) == len(value) > 1 and _alike(nested)
-        enclosing = enclosing | _product_of(value) if nested else enclosing
+        if not keyed:
+            found[path].append(value | enclosing if enclosing else value)
+        if nested and not (path and names.has_word(path[-1], "personal")):
+            enclosing = enclosing | _product_of(value)
         for name, inner in nested.items():
             if keyed:
                 named = isinstance(inner, list) or isinstance(inner.get("reviews"), list)
@@ -89,47 +96,31 @@ def _alike(nested: Record) -> bool:
 
 def _by_column(value: Record) -> list[Record] | None:
     """The rows of a data frame saved by columns, as pandas does unless told otherwise."""
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [
-            dict(zip(map(str, value["columns"]), row, strict=False))
-            for row in value["data"]
-            if isinstance(row, list)
-        ]
+    if isinstance(header := value.get("columns"), list) and isinstance(rows := value.get("data"), list):
+        return [dict(zip(map(str, header), row, strict=False)) for row in rows if isinstance(row, list)]
     columns = list(value.values())
-    if (
-        len(columns) < 2
-        or not isinstance(columns[0], dict | list)
-        or not any(names.match(n, "text") for n in value)
-    ):
+    if len(columns) < 2 or not all(isinstance(column, dict | list) for column in columns):
         return None
-    if all(
-        isinstance(c, dict) and c.keys() == columns[0].keys() and all(map(str.isdigit, c))
-        for c in columns
-        if isinstance(columns[0], dict)
-    ) and isinstance(columns[0], dict):
-        columns = [[column[index] for index in columns[0]] for column in columns]
-    if all(
-        isinstance(c, list) and len(c) == len(columns[0]) and not any(isinstance(v, dict) for v in c)
-        for c in columns
+    if all(isinstance(column, dict) and all(map(str.isdigit, column)) for column in columns):
+        columns = [[column.get(index) for index in columns[0]] for column in columns]
+    is_grid = all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns)
+    if (
+        is_grid
+        and any(map(names.is_known, value))
+        and not any(isinstance(cell, dict) for column in columns for cell in column)
     ):
         return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     return None
 
 
 def _product_of(record: Record) -> Record:
-    """The name and id that an object around the reviews gives them, unless it is a person's."""
+    """The name and id that an object gives to the reviews inside it, unless it is a person's."""
     fields = {name: value for name, value in _fields(record) if value and isinstance(value, str | int)}
-    personal = any(
-        names.has_word(name, "personal") and names.key(name) != "name" and "mail" in name.lower()
-        for name in fields
-    )
-    product = {}
-    for role, label, plain in (
-        ("entity", "enclosing name", ("name", "title")),
-        ("product_id", "enclosing id", ()),
-    ):
-        named = [name for name in fields if names.match(name, role)]
-        named += [name for name in fields if names.key(name) in plain and not personal]
-        if named:
-            product[label] = fields[named[0]]
-    return product
+    plain = [name for name in fields if names.key(name) in ("name", "title")]
+    is_person = any("mail" in name.lower() or "user" in name.lower() for name in fields)
+    found = {
+        "enclosing name": [name for name in fields if names.match(name, "entity")]
+        + ([] if is_person else plain),
+        "enclosing id": [name for name in fields if names.match(name, "product_id")],
+    }
+    return {label: fields[named[0]] for label, named in found.items() if named}

@@ -26,8 +26,10 @@ def find_header(rows: Sequence[Row], wanted: frozenset[str]) -> int | None:
         return best
     usual = median_high([width for width in widths if width])
     first = next(index for index, width in enumerate(widths) if width >= min(usual, 2))
-    if known[best] and all(width <= 1 for width in widths[:best]) and sum(widths[:best]) <= 3:
-        return best
+    # A title above a single column may itself be a familiar word, such as "Reviews".
+    titled = [index for index in range(len(known)) if known[index] and max(widths[:index], default=0) <= 1]
+    if titled := [index for index in titled if sum(widths[:index]) <= 3]:
+        return titled[-1]
     if known[first] or _looks_like_header(rows[first], rows[first + 1 : SEARCHED_ROWS]):
         return first
     return None
@@ -49,13 +51,14 @@ def _could_name(row: Row) -> bool:
 def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     """Unfamiliar names: words above a column of numbers, or all short above a column of long texts."""
     cells = _filled(row)
-    if len(cells) < 2 or any(map(_is_value, cells)):
+    if any(map(_is_value, cells)):
         return False
     columns = [_filled([other[index] for other in below if index < len(other)]) for index in range(len(row))]
-    if any(column and all(map(_is_value, column)) for column in columns):
+    named = [column for cell, column in zip(row, columns, strict=True) if cell and column]
+    if len(named) < 2:
+        return False
+    if any(all(map(_is_value, column)) for column in named):
         return True
-    longest = max(
-        (median_high([len(cell.encode()) for cell in column]) for column in columns if column), default=0
-    )
+    longest = max(median_high([len(cell.encode()) for cell in column]) for column in named)
     repeated = any((cell or "").strip() in column for cell, column in zip(row, columns, strict=True))
     return not repeated and 1.5 * max(len(cell.encode()) for cell in cells) < longest

@@ -10,8 +10,9 @@ import polars as pl
 
 from engine.corpus import limits, names
 from engine.corpus.formats.batch import Batch, column_names
-from engine.corpus.formats.envelopes import Record, find_records
+from engine.corpus.formats.envelopes import Record, find_records, holds_rows
 from engine.corpus.source import NoReviews, Source
+from engine.errors import InputError
 
 _BATCH_ROWS = 20_000
 _NESTED_NAMES = 60
@@ -25,20 +26,9 @@ _NEXT = re.compile(r"[^\s,]")
 def json_batches(source: Source, start: str) -> Iterator[Batch]:
     first, _, rest = start.partition("\n")
     with suppress(ValueError, RecursionError):
-        # Pages of an API, a page a line, are envelopes too.
-        if rest.strip() and isinstance(value := _DECODER.decode(first), dict) and _is_row(value):
+        if rest.strip() and isinstance(value := _DECODER.decode(first), dict) and not holds_rows(value):
             return _line_batches(source)
     return _document_batches(source)
-
-
-def _is_row(value: Record) -> bool:
-    path, records = find_records(value)
-    is_page = (
-        bool(path)
-        and isinstance(value.get(path.split(".")[0]), list | dict)
-        and any(names.match(name, "text") for record in records[:5] for name in record)
-    )
-    return not is_page or "." not in path and isinstance(value.get(path), dict)
 
 
 def _line_batches(source: Source) -> Iterator[Batch]:
@@ -96,10 +86,11 @@ def _check_depth(value: Any, room: int) -> None:
 
 
 def _not_json(error: ValueError) -> str:
-    detail = (
-        error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "a number is too long"
-    )
-    return f"this is not valid JSON ({detail[0].lower()}{detail[1:]}). The file may be cut short."
+    if not isinstance(error, json.JSONDecodeError):
+        return "a number in the JSON has thousands of digits."
+    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+        return "the JSON breaks off here. The file may be cut short."
+    return f"this is not valid JSON at column {error.colno:,} ({error.msg[0].lower()}{error.msg[1:].removesuffix(' at')})."
 
 
 def _document_batches(source: Source) -> Iterator[Batch]:
@@ -166,11 +157,11 @@ def _as_text(value: Any) -> str | None:
 
 
 def _flatten(source: Source, cells: pl.DataFrame) -> pl.DataFrame:
-    columns = [leaf for column in cells for leaf in _leaves(column, _NESTED_LEVELS)]
+    columns = [leaf for column in cells for leaf in _leaves(source, column, _NESTED_LEVELS)]
     return pl.DataFrame(dict(zip(column_names(source, [c.name for c in columns]), columns, strict=True)))
 
 
-def _leaves(column: pl.Series, levels: int) -> Iterator[pl.Series]:
+def _leaves(source: Source, column: pl.Series, levels: int) -> Iterator[pl.Series]:
     """A column of objects becomes a column for each of their fields, named `outer.inner`."""
     is_object = (column.str.starts_with('{"') & column.str.ends_with("}")).fill_null(False)
     if not levels or not is_object.any() or names.key(column.name) == "details":
@@ -178,6 +169,9 @@ def _leaves(column: pl.Series, levels: int) -> Iterator[pl.Series]:
         return
     objects = column.zip_with(is_object, pl.Series(["{}"])).str.replace_all("\n", " ")
     inner = _parse(objects.str.join("\n")[0].encode())
+    if inner is None:
+        with suppress(ValueError, RecursionError, InputError):
+            inner = _from_records(source, [_DECODER.decode(text) for text in objects])
     if inner is None or inner.width > _NESTED_NAMES or len(inner) != len(column):
         yield column
         return
@@ -185,4 +179,4 @@ def _leaves(column: pl.Series, levels: int) -> Iterator[pl.Series]:
     if plain.count():
         yield plain
     for field in inner:
-        yield from _leaves(field.alias(f"{column.name}.{field.name}"), levels - 1)
+        yield from _leaves(source, field.alias(f"{column.name}.{field.name}"), levels - 1)

@@ -1,0 +1,72 @@
+"""What a column's values look like."""
+
+import polars as pl
+
+from engine.corpus import dates, ratings
+
+Sample = dict[str, pl.Series]
+"""Some of the filled cells of each column."""
+
+CONTACT = r"\S@\S+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){3,7}$"
+"""An e-mail or IP address."""
+_PERSON = r"^\p{Lu}\p{Ll}+ \p{Lu}(?:\p{Ll}+|\.)?$|\*\*"
+_WORD = r"\p{Han}|[\w&&\P{Han}]+(?:['’]\w+)?"
+_SAMPLE = 1_000
+
+
+def sample_of(cells: pl.DataFrame) -> Sample:
+    filled = (column.drop_nulls() for column in cells)
+    return {column.name: column.gather_every(len(column) // _SAMPLE + 1).str.head(400) for column in filled}
+
+
+def count_words(texts: pl.Series) -> pl.Series:
+    """A Chinese word is about a character and a half."""
+    return texts.str.count_matches(_WORD) - texts.str.count_matches(r"\p{Han}") / 3
+
+
+def mean_words(values: pl.Series) -> float:
+    return _mean(count_words(values))
+
+
+def is_text(values: pl.Series) -> bool:
+    """Not numbers, flags, links or objects."""
+    other = r'(?i)^(?:[\d\s.,:/+-]+|true|false|yes|no|https?:\S+)$|^\[?\{"'
+    return _mean(values.str.contains(other)) < 0.8
+
+
+def is_prose(values: pl.Series) -> bool:
+    return is_text(values) and not values.str.starts_with("[").all() and not is_date(values)
+
+
+def is_varied(values: pl.Series) -> bool:
+    return 2 * values.n_unique() > len(values)
+
+
+def recurs(values: pl.Series) -> bool:
+    """As products' names do, and reviewers' names and titles do not."""
+    return 3 * values.n_unique() <= len(values) and _mean(values.is_duplicated()) > 0.9
+
+
+def are_people(values: pl.Series) -> bool:
+    return _mean(values.unique().str.contains(_PERSON)) > 0.5
+
+
+def is_date(values: pl.Series) -> bool:
+    return mean_words(values) < 9 and dates.readable_share(values) > 0.8
+
+
+def is_rating(values: pl.Series) -> bool:
+    return ratings.readable_share(values) >= 0.3
+
+
+def says_stars(values: pl.Series) -> bool:
+    return values.str.contains(r"(?i)^[★☆⭐]+$|^\S+ (?:stars?|out of \d+(?: stars)?)$").all()
+
+
+def is_one_to_five(values: pl.Series) -> bool:
+    counts_up = values.cast(pl.Float64, strict=False).diff().eq(1).all()
+    return values.str.contains(r"^[1-5](?:\.[05])?$").all() and not counts_up
+
+
+def _mean(numbers: pl.Series) -> float:
+    return float(numbers.sum()) / max(1, len(numbers))

@@ -1,0 +1,208 @@
+"""The rows of one table, gathered a batch at a time. Every row that is left out is counted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from engine.corpus import limits, names
+from engine.corpus.cleaning import clean_name
+from engine.corpus.columns import Columns, add_late_columns, find_columns
+from engine.corpus.dates import UnclearOrder, read_dates
+from engine.corpus.facets import MOST_VALUES, PREFIX, could_be_facet, keep_facets
+from engine.corpus.formats.batch import Batch, compact
+from engine.corpus.model import SCHEMA, TEXTS
+from engine.corpus.options import CorpusOptions
+from engine.corpus.products import clean_ids, matching, product_names
+from engine.corpus.ratings import UnclearScale, read_ratings
+from engine.corpus.source import Source
+from engine.corpus.texts import blank, review_text
+
+OTHER_PRODUCTS = "of other products"
+_FIELDS = (*TEXTS, "follow_up")
+_NO_VALUE = r"(?i)^(?:0+(?:[.,]0+)?|\W+|n/?a|#n/a|na[nt]|null|none|.*unspecified)$"
+
+
+@dataclass(eq=False)
+class Table:
+    source: Source
+    options: CorpusOptions
+    ids: pl.Series
+    """Products that pass the filter whatever they are called here."""
+    sheet: str
+    rows_before: int
+    count: int = 0
+    layout: str = ""
+    scale: int | None = None
+    columns: Columns = field(default_factory=dict)
+    header: dict[str, None] = field(default_factory=dict)
+    facets: dict[str, set[str | None]] = field(default_factory=dict)
+    """The columns that may yet be facets, with the values seen so far."""
+    parts: list[pl.DataFrame] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the text was found by its looks alone."""
+        found = self.columns.get("text", [])
+        return "text" not in self.options.columns and any(not names.match(name, "text") for name in found)
+
+    def read(self, batches: Iterable[Batch]) -> None:
+        for batch in batches:
+            self._learn_columns(batch)
+            rows = self._with_texts(self._wanted(self._by_role(batch)))
+            self.parts.append(compact(self._with_few_values(rows)))
+            self.count += len(batch.cells)
+
+    def finish(self, is_one_of_several: bool) -> pl.DataFrame:
+        rows = pl.concat(self.parts, how="diagonal")
+        self.parts.clear()
+        facets = keep_facets(rows[PREFIX + name].alias(name) for name in self.facets)
+        self.facets = {facet.name: set() for facet in facets}
+        is_named = is_one_of_several and not re.fullmatch(r"(sheet|tabelle|工作表)\d*", names.key(self.sheet))
+        # A name is often left out on some of a product's rows.
+        by_id = pl.col("entity").first(ignore_nulls=True).over("product_id")
+        unnamed = pl.lit(self.sheet if is_named else self._stem)
+        rows = rows.with_columns(
+            pl.col("id").fill_null(pl.format("{}:{}", pl.lit(self.source.name), "row")),
+            pl.col("entity").fill_null(
+                pl.when(pl.col("product_id").is_null()).then(unnamed).otherwise(by_id)
+            ),
+            rating=self._ratings(rows),
+            date=self._dates(rows),
+            file=pl.lit(self.source.name),
+        )
+        return rows.select(*SCHEMA, "product_id").hstack(
+            [facet.alias(PREFIX + facet.name) for facet in facets]
+        )
+
+    def described(self) -> Columns:
+        used = {name for found in self.columns.values() for name in found} | self.facets.keys()
+        return self.columns | {
+            "facet": list(self.facets),
+            "unused": [n for n in self.header if n not in used],
+        }
+
+    @property
+    def _stem(self) -> str:
+        """In `aria/reviews.csv`, the folder is the product."""
+        path = PurePosixPath(self.source.stem)
+        return path.parent.name if path.parent.name and path.name.lower() == "reviews" else self.source.stem
+
+    def _learn_columns(self, batch: Batch) -> None:
+        new = [name for name in batch.cells.columns if name not in self.header]
+        if not self.header:
+            self.layout = batch.layout
+            self.columns = find_columns(self.source, batch.cells, self.options.columns)
+        elif new:
+            add_late_columns(self.source, batch.cells.select(new), self.columns, self.options.columns)
+        self.header |= dict.fromkeys(new)
+        used = {name for role, found in self.columns.items() if role != "status" for name in found}
+        self.facets |= {name: set() for name in new if name not in used and could_be_facet(name)}
+
+    def _by_role(self, batch: Batch) -> pl.DataFrame:
+        first = self.rows_before + self.count + 1
+        roles = {}
+        for role in names.table()["roles"]:
+            cells = [pl.col(name) for name in self.columns.get(role, []) if name in batch.cells]
+            joined = pl.concat_str(cells, separator="\n", ignore_nulls=True) if len(cells) > 1 else None
+            roles[role] = joined if joined is not None else cells[0] if cells else pl.lit(None, pl.String)
+        facets = (pl.col(name).alias(PREFIX + name) for name in self.facets if name in batch.cells)
+        return batch.cells.select(*facets, **roles, line=batch.lines).with_row_index("row", first)
+
+    def _wanted(self, rows: pl.DataFrame) -> pl.DataFrame:
+        # Pages of an export that were pasted together each bring their header.
+        echoes = [pl.col(role) == "\n".join(found) for role, found in self.columns.items() if found]
+        if len(echoes) > 1:
+            rows = self._drop(rows, pl.all_horizontal(echoes), "repeating the header")
+        rows = rows.with_columns(product_names(rows["entity"]), product_names(clean_ids(rows["product_id"])))
+        if filters := self.options.products:
+            keep = matching(rows["entity"], filters) | matching(rows["product_id"], filters)
+            keep |= rows["product_id"].is_in(self.ids.implode()).fill_null(False)
+            if matching(pl.Series([self._stem, self.sheet]), filters).any():
+                keep |= rows["entity"].is_null() & rows["product_id"].is_null()
+            rows = self._drop(rows, ~keep, OTHER_PRODUCTS)
+        for kind, reason in ("rejected", "marked as spam or rejected"), ("replies", "marked as a reply"):
+            pattern = f"(?im)^(?:{'|'.join(names.phrases(kind))})$"
+            rows = self._drop(rows, rows["status"].str.contains(pattern), reason)
+        return rows.drop("status")
+
+    def _with_texts(self, rows: pl.DataFrame) -> pl.DataFrame:
+        size = pl.sum_horizontal(pl.col(_FIELDS).str.len_chars())
+        if len(long := rows.filter(size > limits.REVIEW_CHARACTERS)):
+            problem = f"a review is longer than the limit of {limits.REVIEW_CHARACTERS:,} characters."
+            raise self.source.fault(problem, long["line"][0])
+        rows = rows.with_columns(review_text(rows[name]) for name in _FIELDS)
+        rows = rows.with_columns(blank(rows[name], "nothing_more") for name in _FIELDS if name != "text")
+        is_empty = pl.all_horizontal(pl.col(_FIELDS) == "")
+        rows = self._drop(rows, is_empty, "with no text")
+        rows = rows.with_columns(blank(rows[name], "default_comments") for name in _FIELDS)
+        rows = self._drop(rows, is_empty, "with only the shop's default comment")
+        if "follow_up" in self.columns:
+            rows = rows.with_columns(
+                text=pl.concat_str("text", "follow_up", separator="\n").str.strip_chars()
+            )
+        return rows.with_columns(clean_ids(rows["id"])).drop("follow_up")
+
+    def _with_few_values(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Let go of a column as soon as it has too many values to be a facet."""
+        for name in [name for name in self.facets if PREFIX + name in rows]:
+            self.facets[name].update(rows[PREFIX + name].drop_nulls().unique().head(MOST_VALUES + 1))
+            if len(self.facets[name]) > MOST_VALUES:
+                del self.facets[name]
+                rows = rows.drop(PREFIX + name)
+        return rows
+
+    def _drop(self, rows: pl.DataFrame, condition: pl.Expr | pl.Series, reason: str) -> pl.DataFrame:
+        kept = rows.remove(condition)
+        self.skipped[reason] += len(rows) - len(kept)
+        return kept
+
+    def _ratings(self, rows: pl.DataFrame) -> pl.Series:
+        if not self.columns.get("rating"):
+            return rows["rating"].cast(SCHEMA["rating"])
+        name = self.columns["rating"][0]
+        is_thumbs = (match := names.match(name, "rating")) is not None and match.tier > 0
+        try:
+            scale = self.options.rating_scale or names.habit(self.header, "rating_scale")
+            ratings, self.scale = read_ratings(rows["rating"], scale, is_thumbs)
+        except UnclearScale as spread:
+            raise self.source.fault(
+                f'the ratings in "{name}" run {spread}, so their scale is unclear. Give the best rating with'
+                " --rating-scale or as rating_scale in corpus.toml, or leave them out: --rating-column none."
+            ) from None
+        self._warn_of_unread(rows.filter(ratings.is_null()), "rating")
+        return ratings
+
+    def _dates(self, rows: pl.DataFrame) -> pl.Series:
+        if not self.columns.get("date"):
+            return pl.repeat(None, len(rows), dtype=pl.Date, eager=True)
+        try:
+            dates, order = read_dates(
+                rows["date"], self.options.date_order, names.habit(self.header, "date_order")
+            )
+        except UnclearOrder as unclear:
+            row, problem = unclear.args
+            raise self.source.fault(
+                f'the date "{clean_name(rows["date"][row][:40])}" in "{self.columns["date"][0]}" {problem}.'
+                " Settle it with --date-order dmy or mdy, or with date_order in corpus.toml.",
+                rows["line"][row],
+            ) from None
+        if order:
+            self.notes.append(f"dates begin with the {'day' if order == 'dmy' else 'month'}")
+        self._warn_of_unread(rows.filter(dates.is_null()), "date")
+        return dates
+
+    def _warn_of_unread(self, rows: pl.DataFrame, role: str) -> None:
+        """The value is not quoted, because a warning is cached and a stray cell may be personal."""
+        if len(lines := rows.filter(~pl.col(role).str.contains(_NO_VALUE))["line"]):
+            others = f", nor can {len(lines) - 1:,} more" if len(lines) > 1 else ""
+            problem = f'"{self.columns[role][0]}" cannot be read as a {role}{others}.'
+            self.warnings.append(
+                str(self.source.fault(f"{problem} Such reviews are kept without one.", lines[0]))
+            )
