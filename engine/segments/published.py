@@ -89,7 +89,7 @@ def _cells(positive: pl.Series, topic: Ints, topics: int) -> Ints:
 
 
 def _has_top_word(words: Floats, top: int, row: Ints, span: Ints, column: Ints) -> Flags:
-    """Whether each span has one of the `top` likeliest words of its `column`. A `row` may lie outside `words`."""
+    """Whether each span has one of the `top` likeliest words of its `column`. Stray rows are ignored."""
     is_top = np.zeros(words.shape, bool)
     np.put_along_axis(is_top, np.argsort(-words, axis=0, kind="stable")[:top], True, axis=0)
     inside = (row >= 0) & (row < len(words))

@@ -21,10 +21,14 @@ _REMEDY = (
 _LEAST_KNOWN = 0.2
 
 
+class NoLexicon(InputError):
+    """SentiWordNet is absent, damaged, or of no use for these reviews."""
+
+
 def swn_polarity(reading: Reading, first: Ints, stop: Ints) -> Floats:
     """The sum of the scores of each span's sentiment words, with those that are negated turned round.
 
-    Raises `InputError` if SentiWordNet is not installed, or knows too few of the words to judge.
+    Raises `NoLexicon` if SentiWordNet is not installed, or knows too few of the words to judge.
     """
     position, span = expand(first, stop)
     role = roles(reading, position)
@@ -32,7 +36,7 @@ def swn_polarity(reading: Reading, first: Ints, stop: Ints) -> Floats:
     position, span, role = position[judges], span[judges], role[judges]
     score = _scores(reading)[reading.word[position], reading.tag[position]]
     if np.isfinite(score).sum() < _LEAST_KNOWN * len(score):
-        raise InputError(
+        raise NoLexicon(
             "SentiWordNet is an English lexicon, and knows few of these reviews' words. Use SEN instead."
         )
     score = np.nan_to_num(score) * np.where(role == Role.NEGATED, -1, 1)
@@ -40,7 +44,7 @@ def swn_polarity(reading: Reading, first: Ints, stop: Ints) -> Floats:
 
 
 def load_lexicon() -> pl.DataFrame:
-    """`form`, `part` of speech and `score`. Raises `InputError`, saying how to get it, if it is absent."""
+    """`form`, `part` of speech and `score`. Raises `NoLexicon`, saying how to get it, if it is absent."""
     import nltk.data
 
     for name in (_FILE.replace(".zip/sentiwordnet", ""), _FILE):
@@ -50,8 +54,8 @@ def load_lexicon() -> pl.DataFrame:
         except LookupError:
             continue
         except (OSError, BadZipFile, pl.exceptions.PolarsError) as error:
-            raise InputError(f"Your copy of SentiWordNet cannot be read. {_REMEDY}") from error
-    raise InputError(f"SWN needs SentiWordNet 3.0, which is not among your NLTK data. {_REMEDY}")
+            raise NoLexicon(f"Your copy of SentiWordNet cannot be read. {_REMEDY}") from error
+    raise NoLexicon(f"SWN needs SentiWordNet 3.0, which is not among your NLTK data. {_REMEDY}")
 
 
 @cache
@@ -72,7 +76,9 @@ def _parse(content: bytes) -> pl.DataFrame:
         quote_char=None,
         schema=columns | {"gloss": pl.String},
     )
-    senses = synsets.drop_nulls("sense").with_columns(pl.col("sense").str.split(" ")).explode("sense")
+    senses = (
+        synsets.with_columns(pl.col("sense").str.extract_all(r"\S+#\d+")).explode("sense").drop_nulls("sense")
+    )
     pieces = pl.col("sense").str.split("#")
     weight = 1 / pieces.list.last().cast(pl.Int32)
     score = (weight * (pl.col("plus") - pl.col("minus"))).sum() / weight.sum()
@@ -80,7 +86,7 @@ def _parse(content: bytes) -> pl.DataFrame:
 
 
 def _scores(reading: Reading) -> Floats:
-    """By word and tag; NaN for none. A form that is not listed takes after the shortest with its stem that is."""
+    """By word and tag; NaN for none. An unlisted form takes after the shortest listed one with its stem."""
     words = reading.words.with_row_index("word")
     listed = words.join(load_lexicon(), on="form").sort(pl.col("form").str.len_chars(), "form")
     by_stem = words.join(listed.unique(["stem", "part"], keep="first"), on="stem")

@@ -37,7 +37,7 @@ class Chain:
     def __init__(
         self, documents: Documents, one_sided: int, smoothers: Floats, seed: int, topics_by_side: bool = False
     ) -> None:
-        """Terms below `one_sided` are one-sided. `smoothers` is β′ for the others, by term, side and topic."""
+        """Terms below `one_sided` are one-sided. `smoothers` is the others' β′, by term, side and topic."""
         self.sweeps = 0
         self.topics = smoothers.shape[-1]
         self.smoothers = smoothers

@@ -47,4 +47,9 @@ def describe(
 def _most_relevant(terms: pl.DataFrame, counts: Ints) -> list[str]:
     seen = np.flatnonzero(counts)
     relevance = np.log(counts[seen]) - LIFT * np.log(terms["uses"].to_numpy()[seen])
-    return terms["spelling"].gather(seen[np.argsort(-relevance, kind="stable")[:WORDS_SHOWN]]).to_list()
+    return (
+        terms["spelling"]
+        .gather(seen[np.argsort(-relevance, kind="stable")])
+        .unique(maintain_order=True)[:WORDS_SHOWN]
+        .to_list()
+    )

@@ -51,7 +51,11 @@ def gather(reading: Reading, seed: int, bag_size: int = LONGEST_BAG) -> tuple[Vo
     forced = np.select([(field == "pros").to_numpy(), (field == "cons").to_numpy()], [1, -1], seeded)
     document = sentences["review"].gather(sentence).rle_id().to_numpy()
     bounds = np.append(np.flatnonzero(opens), len(term))
-    return vocabulary, Documents(term, bounds, document, forced.astype(np.int8))
+
+    # The sampler may visit bags in any order. With those of one shape together, its branches are predictable.
+    order = np.lexsort([np.bincount(bag, term < vocabulary.aspects), np.diff(bounds)])
+    term, bounds = term[expand(bounds[order], bounds[order + 1])[0]], offsets(np.diff(bounds)[order])
+    return vocabulary, Documents(term, bounds, document[order], forced[order].astype(np.int8))
 
 
 def _sample(sentences: pl.DataFrame, seed: int) -> pl.DataFrame:

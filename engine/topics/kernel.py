@@ -139,7 +139,7 @@ def sweep(
     random[0] = state
 
 
-# Numba caches beside this file or, where that is read-only, in the user's cache folder. With neither, it raises.
+# Numba caches beside this file or else in the user's cache folder, and raises if both are read-only.
 with suppress(RuntimeError):
     sweep.enable_caching()
 sweep.compile(_SIGNATURE)

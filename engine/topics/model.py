@@ -63,7 +63,7 @@ class TopicModel:
         return np.bincount(span, logs, len(first)).astype(np.float64)
 
     def word_topics(self, reading: Reading) -> Floats:
-        """p(topic | word) for each row of `reading.words`. For a word that is not known, the topics' shares."""
+        """p(topic | word) for each row of `reading.words`. An unknown word gets the topics' shares."""
         term = self.vocabulary.by_word(reading)[:, : len(Role)]
         shares = self.uses.sum(axis=0) + 1
         weights = np.tile(shares / shares.sum(), (len(term), 1))

@@ -12,9 +12,9 @@ class Topic:
 
     label: str
     share: float
-    """Of all sentences."""
+    """Of the average review."""
     positive_share: float
-    """Of this topic's sentences."""
+    """Of what is said on this topic."""
     aspect_words: list[str]
     positive_words: list[str]
     negative_words: list[str]

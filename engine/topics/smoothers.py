@@ -12,7 +12,7 @@ from scipy.special import digamma, gammaln
 from engine.arrays import Floats, Ints
 from engine.topics.chain import SIDES
 
-VARIANCE = 2.0
+VARIANCE = 1.0
 """σ², which the paper does not give."""
 _WIDEST_EXPONENT = 30.0
 
@@ -35,7 +35,7 @@ class Objective:
     """Eq. 3 plus Eq. 4, and its gradient, for counts by word, side and topic."""
 
     def __init__(self, counts: Ints) -> None:
-        # Words run along the last axis here, where NumPy is quick. Empty cells add nothing to Eq. 4's second sum.
+        # Words run along the last axis, where NumPy is quick. Empty cells add nothing to Eq. 4's last sum.
         by_cell = np.ascontiguousarray(counts.transpose(1, 2, 0))
         self._totals = by_cell.sum(axis=2)
         self._seen = np.flatnonzero(by_cell)
