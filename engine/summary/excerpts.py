@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Container
+from unicodedata import east_asian_width
 
 from engine.summary.index import Span
 from engine.summary.model import Quote
 from engine.summary.tally import Tally
 
 REACH = 90
-"""How far a quotation goes on each side of its span, in characters."""
+"""How far a quotation goes on each side of its span, in characters. Wide ones say more, so get half."""
 CANDIDATES = 8
 GOOD_LENGTH = range(25, 160)
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)]*(?=\s)|[。！？；]+”?|\n")
@@ -16,7 +17,8 @@ _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)]*(?=\s)|[。！？；]+”?|\n
 
 def sentence_around(text: str, start: int, end: int) -> str:
     """A long sentence is cut between words, with "…" to say so."""
-    first, stop = max(start - REACH, 0), min(end + REACH, len(text))
+    reach = REACH // 2 if east_asian_width(text[start]) == "W" else REACH
+    first, stop = max(start - reach, 0), min(end + reach, len(text))
     opening = closing = ""
     if ends := list(_SENTENCE_END.finditer(text, first, start)):
         first = ends[-1].end()

@@ -40,14 +40,25 @@ def summarise(
         raise UsageError(f"A comparison takes two to four different products, not {len(names)}.")
     if together and names:
         raise UsageError("Either name products, or take them all together.")
-    index = Index(analysis)
     chosen: Sequence[str | None] = [None] if together else names or catalogue.products()
+    return summary_of(Index(analysis), catalogue, chosen, top, order, comparison)
+
+
+def summary_of(
+    index: Index,
+    catalogue: Catalogue,
+    products: Sequence[str | None],
+    top: int | None,
+    order: PointOrder,
+    comparison: bool,
+) -> Summary:
+    """As `summarise`, for a caller that has the index and the catalogue already."""
     return Summary(
-        analysis.corpus.name,
+        catalogue.corpus.name,
         str(catalogue.filter),
-        analysis.corpus.skipped,
-        [_product(Tally(index, catalogue, name), top, order) for name in chosen],
-        compare([Tally(index, catalogue, name) for name in names]) if comparison else None,
+        catalogue.corpus.skipped,
+        [_product(Tally(index, catalogue, name), top, order) for name in products],
+        compare([Tally(index, catalogue, name) for name in products]) if comparison else None,
     )
 
 

@@ -156,8 +156,10 @@ class Session:
     def _loaded(self, loaded: tuple["Sources", Settings]) -> None:
         self._sources, settings = loaded
         self.name = self._sources.corpus.name
-        for warning in self._sources.corpus.warnings:
-            self.host.tell(warning, is_fault=True)
+        warnings = self._sources.corpus.warnings
+        if warnings:
+            more = f" `reviewtui check` lists {len(warnings) - 1:,} more." * (len(warnings) > 1)
+            self.host.tell(warnings[0] + more, is_fault=True)
         Thread(target=self._keep_counting, name="counting", daemon=True).start()
         self._recount()
         self.refit(settings)

@@ -104,11 +104,10 @@ class FeaturesPane(Pane[int]):
             )
         return spread(name, figures, width)
 
-    def clicked(self, x: int, times: int) -> None:
-        if self.tally and x < 2 * len(self.tally.index.paths[self.feature]):
+    def pressed(self, x: int) -> None:
+        tally = self.tally
+        if tally and tally.children(self.feature) and x < 2 * len(tally.index.paths[self.feature]):
             self.action_fold()
-        else:
-            super().clicked(x, times)
 
     def action_fold(self) -> None:
         """On a feature with nothing under it, fold the one above."""

@@ -9,9 +9,9 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from engine.features.tree import ROOT
-from engine.summary.exports import render
+from engine.summary.exports import USUAL_TOP, render
 from engine.summary.model import COMPARED, Contrast, Standing
-from engine.summary.summarise import summarise
+from engine.summary.summarise import summary_of
 from engine.summary.tally import Tally, compare, leader
 from engine.summary.wording import counted, percent, sparkline
 from reviewtui.browser.charts import SIDE, SIGN, balance, mean_stars, sides
@@ -73,10 +73,9 @@ class Table(Rows[Contrast]):
         cells = (_cell(standing, each, at == best) for at, standing in enumerate(row.standings))
         return _across([(name, "bold" * (len(row.path) <= 1))], cells, width, len(self.tallies))
 
-    def clicked(self, x: int, times: int) -> None:
+    def pressed(self, x: int) -> None:
         names, each = _widths(self.size.width - 2, len(self.tallies))
         self.turn_to((x - names) // (each + GAP) if x >= names else self.column)
-        super().clicked(x, times)
 
     def turn_to(self, column: int) -> None:
         self.column = min(max(column, 0), len(self.tallies) - 1)
@@ -143,8 +142,8 @@ class CompareScreen(Screen[None]):
     def action_copy(self) -> None:
         if self._table.length:
             tally = self._table.tallies[0]
-            summary = summarise(
-                tally.index.analysis, self._products, where=tally.catalogue.filter, comparison=True
+            summary = summary_of(
+                tally.index, tally.catalogue, self._products, USUAL_TOP["md"], "most said", True
             )
             self._main.browser.copy(render(summary, "md"), "the comparison")
 

@@ -98,13 +98,11 @@ class Form(Dialog[None]):
 
 
 class _Options(Rows[int], can_focus=False):
+    CLICKS_TO_CHOOSE = 1
     labels: Sequence[str] = ()
 
     def draw(self, row: int, width: int) -> Line:
         return [(self.labels[row], "")]
-
-    def clicked(self, x: int, times: int) -> None:
-        super().clicked(x, 2)
 
 
 class Picker(Dialog[int]):

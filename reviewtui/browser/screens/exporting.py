@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from engine.errors import UsageError
 from engine.summary.exports import USUAL_TOP, Format, check_target, format_of, save
 from engine.summary.model import COMPARED
-from engine.summary.summarise import summarise
+from engine.summary.summarise import summary_of
 from reviewtui.browser.screens.dialogs import Form, Question
 from reviewtui.browser.session import cause
 from reviewtui.browser.widgets.choice import Choice
@@ -28,8 +28,7 @@ FORMATS: dict[Format, str] = {"md": "Markdown", "json": "JSON", "csv": "CSV"}
 class Scope:
     label: str
     stem: str
-    products: Sequence[str] = ()
-    together: bool = False
+    products: Sequence[str | None]
     comparison: bool = False
 
 
@@ -41,7 +40,7 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
     if not (scopes := _scopes(main, compared)):
         browser.tell("There is nothing to export. Esc clears the search or the filter.", is_fault=True)
         return
-    analysis, wanted, order = counts.index.analysis, counts.catalogue.filter, main.pros.order
+    index, catalogue, order = counts.index, counts.catalogue, main.pros.order
 
     def suggest() -> None:
         """A name that the user has typed keeps its stem."""
@@ -56,14 +55,8 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
 
     def write(path: Path, scope: Scope, format: Format) -> None:
         try:
-            choices = {"together": scope.together, "comparison": scope.comparison}
-            save(
-                summarise(
-                    analysis, scope.products, where=wanted, top=USUAL_TOP[format], order=order, **choices
-                ),
-                format,
-                path,
-            )
+            summary = summary_of(index, catalogue, scope.products, USUAL_TOP[format], order, scope.comparison)
+            save(summary, format, path)
             browser.soon(partial(browser.tell, f"Exported to {path.absolute()}"))
         except Exception as error:
             browser.soon(partial(browser.tell, f"The export failed: {cause(error)}", is_fault=True))
@@ -72,13 +65,14 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
         if not file.value.strip():
             raise UsageError("Give the file a name.")
         path = Path(os.path.expanduser(file.value.strip()))  # noqa: PTH111 (Path's raises for "~nobody")
-        check_target(path, analysis.corpus)
+        check_target(path, catalogue.corpus)
         thread = Thread(
             target=write, args=[path, scopes[what.chosen], format_of(path) or list(FORMATS)[kind.chosen]]
         )
 
         def start(agreed: bool | None) -> None:
             if agreed:
+                browser.tell("Exporting…")
                 session.exports.append(thread)
                 thread.start()
 
@@ -90,7 +84,7 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
         start(True)
         return None
 
-    note = f"Only reviews with: {wanted}" if wanted else ""
+    note = f"Filtered to: {catalogue.filter}" if catalogue.filter else ""
     await browser.push_screen(
         Form("Export", [("What", what), ("Format", kind), ("File", file)], submit, note)
     )
@@ -98,21 +92,17 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
 
 def _scopes(main: "MainScreen", compared: Sequence[str]) -> list[Scope]:
     products, corpus = main.products, main.session.name.partition(".")[0]
-    comparison = Scope("Comparison", f"{corpus} comparison", compared or products.marked, comparison=True)
+    comparison = Scope("Comparison", f"{corpus} comparison", compared or [*products.marked], comparison=True)
     if compared or not products.length:
         return [comparison] if compared else []
     if (name := products.current) is None:
-        scopes = [Scope("All as one", f"{corpus} overall", together=True)]
+        scopes = [Scope("All as one", f"{corpus} overall", [None])]
     else:
         scopes = [Scope("This product", name, [name])]
     scopes += [comparison] if len(products.marked) in COMPARED else []
     if products.search and products.length > 1:
-        scopes.append(
-            Scope(
-                f"The {products.length:,} found", f"{corpus} {products.search}", list(map(str, products.rows))
-            )
-        )
-    return [*scopes, Scope("Everything", f"{corpus} report")]
+        scopes.append(Scope(f"The {products.length:,} found", f"{corpus} {products.search}", products.rows))
+    return [*scopes, Scope("Everything", f"{corpus} report", products.catalogue.products(products.order))]
 
 
 def _slug(name: str) -> str:

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from engine.errors import UsageError
 from engine.segments.procedure import PUBLISHED
 from engine.summary.wording import percent
+from engine.topics import check_settings
 from engine.topics.report import Topic, TopicReport
 from reviewtui.browser.charts import columns
 from reviewtui.browser.keys import EVERYWHERE, key
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
 
 WIDTH_FOR_TABLE = 110
 WORDS = 12
-TOPICS = range(1, 201)
 
 
 class TopicsScreen(Screen[None]):
@@ -82,11 +82,11 @@ class TopicsScreen(Screen[None]):
         procedure = Choice(procedures, procedures.index(settings.procedure))
 
         def submit() -> None:
-            if not topics.value.strip().isdecimal() or int(topics.value) not in TOPICS:
-                raise UsageError(f"The number of topics goes from {TOPICS[0]} to {TOPICS[-1]}.")
-            self._session.refit(
-                replace(settings, topics=int(topics.value), procedure=procedures[procedure.chosen])
-            )
+            if not topics.value.strip().isdecimal():
+                raise UsageError("The number of topics is a whole number, such as 7.")
+            chosen = replace(settings, topics=int(topics.value), procedure=procedures[procedure.chosen])
+            check_settings(chosen)
+            self._session.refit(chosen)
 
         note = "The other procedures are the paper's. The lists stay as they are until the fit is done."
         await self.app.push_screen(

@@ -139,6 +139,8 @@ class Panel(Page, can_focus=False):
 class Rows(Scroller, Generic[Row]):
     """A list with a cursor."""
 
+    CLICKS_TO_CHOOSE = 2
+
     def __init__(
         self, moved: Callable[[], None], chosen: Callable[[], object], id: str | None = None
     ) -> None:
@@ -201,14 +203,22 @@ class Rows(Scroller, Generic[Row]):
             [("▌", "accent" if is_active else "muted"), *line], "cursor" if is_active else "trail"
         )
 
-    def on_click(self, event: events.Click) -> None:
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """By the time of the click, the change of focus may have moved the rows."""
         at = event.get_content_offset(self)
         if at is not None and not self.is_on_scrollbar(at.x) and self.row_at(at.y) < self.length:
             self.move_to(self.row_at(at.y))
-            self.clicked(at.x - 1, event.chain)
+            self.pressed(at.x - 1)
 
-    def clicked(self, x: int, times: int) -> None:
-        if times == 2:
+    def pressed(self, x: int) -> None:
+        """The mouse has selected the current row, this far along it."""
+
+    def on_click(self, event: events.Click) -> None:
+        if (
+            event.chain == self.CLICKS_TO_CHOOSE
+            and self.length
+            and not self.is_on_scrollbar(event.x - self.gutter.left)
+        ):
             self.call_later(self._chosen)
 
     def on_resize(self) -> None:
