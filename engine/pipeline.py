@@ -10,6 +10,7 @@ from engine.features.edits import aliases_of, apply_edits, load_edits
 from engine.observer import Observer
 from engine.segments.procedure import parse_patterns, parse_procedure
 from engine.settings import Settings
+from engine.topics import check_settings
 
 
 def analyse(corpus: Corpus, settings: Settings | None = None, observer: Observer | None = None) -> Analysis:
@@ -19,8 +20,9 @@ def analyse(corpus: Corpus, settings: Settings | None = None, observer: Observer
     Raises `UsageError` for bad settings, `InputError` for a corpus with no reviews, and what `observer` does.
     """
     settings = settings or corpus.settings
-    parse_procedure(settings.procedure)
+    procedure = parse_procedure(settings.procedure)
     parse_patterns(settings.patterns)
+    check_settings(settings)
     if corpus.reviews.is_empty():
         raise InputError(
             f"{corpus.path} has spec sheets but no reviews: add some, or see its tree with `reviewtui tree`."
@@ -30,8 +32,12 @@ def analyse(corpus: Corpus, settings: Settings | None = None, observer: Observer
     if corpus.digest and (tables := cache.load(key)):
         return Analysis.from_tables(corpus, settings, tables)
 
-    from engine.stages import Run  # A result from the cache needs none of what this imports.
+    # A result from the cache needs none of what these import.
+    from engine.segments.sentiwordnet import load_lexicon
+    from engine.stages import Run
 
+    if "SWN" in procedure.steps:
+        load_lexicon()  # If it is missing, say so before the long work.
     analysis = Run(corpus, settings, aliases, observer or Observer()).whole()
     if corpus.digest:
         cache.store(key, analysis.to_tables())

@@ -92,9 +92,12 @@ class Run:
         progress(0)
         segments = find_segments(reading, model, self.settings, part(progress, 0, 0.3))
         features = build_features(corpus, reading, segments, model, self.aliases, part(progress, 0.3, 0.7))
-        segments = _located(segments.with_columns(feature=features.segment_feature), reading)
+        segments = _located(
+            segments.with_columns(feature=features.segment_feature, is_general=features.segment_is_general),
+            reading,
+        )
         progress(0.7)
-        segments, points = gather_points(segments, reading, corpus.reviews, features.tree, model)
+        segments, points = gather_points(segments, reading, corpus.reviews, model)
         progress(1)
         return Analysis(
             corpus,

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from engine.features.tree import FEATURE, ROOT, FeatureTree
+from engine.features.tree import FEATURE, ROOT
 from engine.summary.points.grouping import group
 from engine.summary.points.naming import name_points
 from engine.text.reading import Reading
@@ -17,7 +17,6 @@ def gather_points(
     segments: pl.DataFrame,
     reading: Reading,
     reviews: pl.DataFrame,
-    tree: FeatureTree,
     model: "TopicModel | None",
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""

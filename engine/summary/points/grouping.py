@@ -65,17 +65,18 @@ def _what_is_said(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     said = segments.select(
         "feature",
         "positive",
+        "is_general",
         language=reading.words["language"].gather(reading.word[segments["first"].to_numpy()]),
         target=stems("target"),
         opinion=stems("opinion"),
     )
     # A feature's commonest name speaks for its synonyms.
     usual = (
-        said.filter(pl.col("target") != "", pl.col("feature") != ROOT)
+        said.filter(~pl.col("is_general"), pl.col("feature") != ROOT)
         .group_by("feature", "language")
         .agg(subject=pl.col("target").mode().min())
     )
-    subject = pl.when(pl.col("target") != "").then("subject").fill_null("")
+    subject = pl.when(~pl.col("is_general")).then(pl.coalesce("subject", "target")).fill_null("")
     joined = said.join(usual, on=["feature", "language"], how="left", maintain_order="left")
     return joined.select("language", "positive", subject, "target", "opinion")
 
