@@ -50,9 +50,8 @@ def rates(reading: Reading) -> tuple[int, float, float]:
 
 
 def main(data: Path, names: list[str]) -> None:
-    print(
-        f"| Corpus | Terms | Ours | tomotopy ({tomotopy.isa}) | Ratio | Whole fit |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print(f"| Corpus | Terms | Ours | tomotopy ({tomotopy.isa}) | Ratio | Whole fit |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name in names or CORPORA:
         reading = read_reviews(load_corpus(data / name).reviews)
         terms, ours, theirs = rates(reading)

@@ -21,7 +21,6 @@ LONGEST_SEGMENT = 7
 _GAP = ord(" ")
 _POSITIONS = ("first", "stop", "target_first", "target_stop", "opinion_first", "opinion_stop")
 _PARTS = pl.Schema({**dict.fromkeys(_POSITIONS, pl.Int32), "pattern": pl.UInt8, "negated": pl.Boolean})
-_Parts = tuple[int, int, int | None, int | None, int, int, int, bool]
 
 
 def match_patterns(reading: Reading, numbers: Collection[int] = PATTERN_SETS["product"]) -> pl.DataFrame:
@@ -82,8 +81,8 @@ class _Grammar:
 
         return re.sub(r"(?<!\(\?)\b[A-Za-z_]+\b(?!>)", meaning, form)
 
-    def _parts(self, shape: str, expression: re.Pattern[str], number: int) -> _Parts:
-        """Where the segment, its target and its opinion lie within a matched string of letters."""
+    def _parts(self, shape: str, expression: re.Pattern[str], number: int) -> tuple[int | None, ...]:
+        """A row of `_PARTS`, with positions that count from the start of a matched string of letters."""
         match = expression.fullmatch(shape)
         assert match
         negations = [at for at, letter in enumerate(shape) if letter in self._negations]

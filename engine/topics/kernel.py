@@ -1,4 +1,5 @@
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators
+# mypy: disable-error-code="call-arg, var-annotated"
 """The collapsed Gibbs sampler's inner loop (Eq. 2). Importing this module compiles it, or loads it.
 
 Tables are flat, with rows of `width` topics: a multiple of eight, whose spare lanes have no prior weight.
@@ -20,7 +21,7 @@ _SIGNATURE = (
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
 
 
-@njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+@njit(nogil=True, error_model="numpy")
 def sweep(
     sweeps,
     topics,

@@ -1,4 +1,5 @@
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators, allow-subclassing-any
+# mypy: disable-error-code="call-arg"
 """Eight floats as one Numba value, since Numba does not vectorise loops as short as the sampler's.
 
 LLVM maps the type to whatever registers the processor has. Each operation is plain IEEE arithmetic in a

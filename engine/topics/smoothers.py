@@ -71,5 +71,6 @@ def optimise(y: Floats, counts: Ints, steps: int, pause: Callable[[], None]) -> 
         return value, (gradient * unit).ravel()
 
     options = {"maxiter": steps, "maxcor": 5, "ftol": 1e-8}
-    best: Floats = minimize(scaled, np.zeros(y.size), jac=True, method="L-BFGS-B", options=options).x
-    return y + best.reshape(y.shape) * unit
+    move = minimize(scaled, np.zeros(y.size), jac=True, method="L-BFGS-B", options=options).x
+    best: Floats = y + move.reshape(y.shape) * unit
+    return best

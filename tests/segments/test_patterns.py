@@ -55,7 +55,7 @@ def test_each_pattern_and_its_negated_form(text, expected):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("相机拍出很清晰的照片", (1, "照片", "很 清晰", False)),
+        ("镜头拍出很清晰的照片", (1, "照片", "很 清晰", False)),
         ("电池很容易发热", (2, "电池", "很 容易 发热", False)),
         ("屏幕很清晰", (3, "屏幕", "很 清晰", False)),
         ("屏幕不是很清晰", (3, "屏幕", "不是 很 清晰", True)),

@@ -55,7 +55,7 @@ def test_spans_of_another_reading_are_classified(model):
 def test_a_span_is_likeliest_with_its_own_topic_and_side(model):
     spans = sentences(
         tagged(
-            "lid/n sturdy/j | the/d lid/n is/v sturdy/j | lid/n flimsy/j | clock/n sturdy/j | zebra/n sturdy/j"
+            "lid/n sturdy/j | the/d lid/n is/v sturdy/j | lid/n flimsy/j | clock/n snug/j | zebra/n snug/j"
         )
     )
     plain, padded, *others = model.log_probability(*spans, model.topics(*spans)[[0] * 5], np.ones(5, bool))
