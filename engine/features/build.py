@@ -1,18 +1,36 @@
 """The stage as a whole: the tree, where reviews mention it, and what they say."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from engine.corpus import Corpus
-from engine.features.tree import FEATURE, ROOT, FeatureTree, Route
-from engine.progress import Progress, silent
-from engine.text.reading import FIELD, Reading
+from engine.features.clusters import sheet_names
+from engine.features.cues import implied
+from engine.features.descriptors import describe
+from engine.features.distinct import map_distinct
+from engine.features.families import Families
+from engine.features.grouping import Outline
+from engine.features.lexicon import lexicon
+from engine.features.mentions import Finder, in_reviews, overlapping
+from engine.features.merge import listed_on, merge_sheets
+from engine.features.mining import mine
+from engine.features.names import Claim, Names
+from engine.features.shape import shape
+from engine.features.targets import Targets, find_targets
+from engine.features.tree import FEATURE, ROOT, FeatureTree, Route, renumber
+from engine.progress import Progress, part, silent
+from engine.text.reading import Reading
 
 if TYPE_CHECKING:
-    from engine.topics import TopicModel
+    from engine.topics.model import TopicModel
+
+_COMMON_TARGETS = 1000
 
 
 @dataclass(frozen=True)
@@ -24,6 +42,8 @@ class Features:
     """As in `Analysis`."""
     segment_feature: pl.Series
     """The feature of each row of the segments."""
+    segment_is_general: pl.Series
+    """Whether it has no target but the product. The root also takes targets too rare for a feature."""
 
 
 def build_features(
@@ -34,10 +54,92 @@ def build_features(
     aliases: Mapping[Route, Sequence[str]],
     progress: Progress = silent,
 ) -> Features:
-    span = {"review": pl.UInt32, "field": FIELD, "start": pl.Int32, "end": pl.Int32}
+    families = Families(sheet_names(corpus.sheets))
+    sheets = merge_sheets(corpus.sheets, families)
+    words = [word for given in aliases.values() for word in given]
+    listed = [name for node in sheets.nodes[1:] for name in (node.name, *node.aliases)]
+    targets = find_targets(corpus, reading, {*map(families.terms, listed + words)}, part(progress, 0.1, 0.3))
+    subjects = _subjects(segments, reading, targets)
+    progress(0.4)
+
+    families = Families(_common_names(corpus, targets))
+    names = Names(sheets, families)
+    outline = Outline(sheets, names, families)
+    outline.grow(mine(targets, names, families, subjects["cue"]), targets, reading, model)
+    tree = FeatureTree(tuple(outline.nodes), sheets.specs)
+    for path, given in aliases.items():
+        for feature, word in product(tree.find(path)[:1], given):
+            names.add(families.terms(word), feature, Claim.USER)
+    progress(0.6)
+
+    finder = Finder(reading, tree, names, targets.products)
+    spans = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
+    mentions = spans.with_columns(finder.settle(spans, spans)).drop_nulls("feature")
+    progress(0.8)
+    feature = _segment_features(segments, subjects, finder, targets, mentions)
+
+    tree, numbers = _finished(tree, pl.concat([mentions["feature"], feature]), families)
+    feature = numbers.gather(feature)
     return Features(
-        FeatureTree(),
-        pl.DataFrame(schema=span | {"feature": FEATURE, "kind": pl.String}),
-        pl.DataFrame(schema={"review": pl.UInt32, "feature": FEATURE, "text": pl.String}),
-        pl.repeat(ROOT, len(segments), dtype=FEATURE, eager=True).alias("feature"),
+        tree,
+        renumber(in_reviews(mentions, reading), numbers),
+        describe(segments.with_columns(feature), reading),
+        feature,
+        subjects["is_general"],
     )
+
+
+def _common_names(corpus: Corpus, targets: Targets) -> Counter[str]:
+    """Reviews have the greater say, however many sheets there are."""
+    common = targets.phrases.head(_COMMON_TARGETS)
+    said = {text: n for (text, n), terms in zip(common["text", "count"].rows(), targets.terms, strict=False) if terms}
+    return Counter(said) + Counter(dict.fromkeys(sheet_names(corpus.sheets), 1))
+
+
+def _subjects(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.DataFrame:
+    """Each segment's `target`, whether it `is_general`, and the `cue` that speaks where the target says little."""
+    first, stop = (segments[edge].fill_null(0).to_numpy() for edge in ("target_first", "target_stop"))
+    target = reading.phrases(first, stop)
+    terms = {text: targets.bare(text) for text in target.unique()}
+    is_general = target.is_in([text for text in terms if not terms[text]])
+    is_vague = target.is_in([text for text in terms if terms[text] in lexicon().listed("empty")])
+    rows = (is_general | is_vague).arg_true()
+    cue = pl.repeat(None, len(segments), dtype=pl.String, eager=True).scatter(rows, implied(segments[rows], reading))
+    return pl.DataFrame({"target": target, "is_general": is_general, "cue": cue})
+
+
+def _segment_features(
+    segments: pl.DataFrame, subjects: pl.DataFrame, finder: Finder, targets: Targets, mentions: pl.DataFrame
+) -> pl.Series:
+    """By its cue, or else its target, or else, if that is the product, by a mention within it."""
+    names = finder.names
+    cued = map_distinct(subjects["cue"], lambda name: names.feature(lexicon().terms(name)), FEATURE)
+    spans = segments.select(
+        "sentence",
+        first=pl.coalesce("target_first", "first"),
+        choice=map_distinct(subjects["target"], lambda text: finder.number(names.resolve(targets.bare(text))), pl.Int32),
+    )
+    named = mentions.filter(pl.col("feature") != ROOT)
+    within = overlapping(
+        segments.select("sentence", start="first", end="stop"), named.select("sentence", start="first", end="stop")
+    )
+    return pl.select(
+        feature=pl.coalesce(
+            cued,
+            pl.when(subjects["is_general"]).then(named["feature"].gather(pl.Series(within).replace(-1, None))),
+            finder.settle(spans, mentions),
+            ROOT,
+        ).cast(FEATURE)
+    ).to_series()
+
+
+def _finished(tree: FeatureTree, uses: pl.Series, families: Families) -> tuple[FeatureTree, pl.Series]:
+    """In order of use, and without the mined features that came to nothing."""
+    counts = np.bincount(uses.to_numpy(), minlength=len(tree))
+    needed = {above for feature in np.flatnonzero(counts) for above in tree.ancestry(int(feature))}
+    unused = {f: None for f, node in enumerate(tree.nodes) if node.mined and f not in needed}
+    weights = counts + np.array(listed_on(tree)) / (len(tree.specs) + 1)
+    tree, numbers = tree.rearranged(tree.nodes, unused)
+    kept = numbers.is_not_null().to_numpy()
+    tree, final = shape(tree, np.bincount(numbers.drop_nulls().to_numpy(), weights[kept]).tolist(), families)
+    return tree, final.gather(numbers)

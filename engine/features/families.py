@@ -1,18 +1,20 @@
 """The branches that the languages' data knows of, as they apply to one corpus."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from engine.corpus.sheets.wording import entries
-from engine.features.lexicon import Terms, is_character, lexicon, spellings, stretches, without
+from engine.features.lexicon import Terms, is_character, lexicon, simplified, spellings, stretches, without
 from engine.text.languages import LANGUAGES
 
 _CROWDED = 0.3
 """A family with such a share of everything is the product itself, and its parts become the branches."""
-_PRESENT = 0.02
-"""The share that a family needs if it is particular to some kinds of product."""
+_PARTICULAR, _USUAL = 0.02, 0.01
+"""The share from which a family is present: one of few kinds of product, which must be named too, or another."""
+_FIRST_NAME_BIAS = 5
 
 
 class Member(NamedTuple):
@@ -31,6 +33,8 @@ def members() -> dict[Terms, list[Member]]:
                 for position, entry in enumerate(entries(part)):
                     name = spellings(entry)[0]
                     found[lexicon().terms(name)].append(Member(family, name, 0 if position else place))
+                    for word in re.findall(r"([^/]+)\?", entry):
+                        found[lexicon().terms(word)].append(Member(family, name, 0))
     return dict(found)
 
 
@@ -51,22 +55,26 @@ class Families:
                 self._counts[stretch] += weight
             if len(families := {member.family for member in self._candidates(terms)}) == 1:
                 self._support[min(families)] += weight
-                whole[min(families).partition(".")[0]] += weight
+                whole[_whole(min(families))] += weight
         total = sum(whole.values())
         self._unspaced = 2 * sum(n for name, n in names.items() if is_character(name[-1:])) > sum(
             names.values()
         )
-        parts = [family.partition(".")[0] for family in self._support if "." in family]
+        parts = [_whole(family) for family in self._support if "." in family]
         self._split = {
             family for family in parts if whole[family] > _CROWDED * total and parts.count(family) > 2
         }
-        headed = {
-            m.family for terms, found in members().items() for m in found if m.head and self._counts[terms]
-        }
+        named: dict[str, float] = defaultdict(float)
+        for terms, found in members().items():
+            for member in found:
+                named[_whole(member.family)] += bool(member.head) * self._counts[terms]
+        particular, universal = lexicon().written("particular"), lexicon().written("universal")
         self._absent = {
             family
-            for family in lexicon().written("particular")
-            if family not in headed or whole[family] < _PRESENT * total
+            for family in named
+            if family not in universal
+            if (family in particular and (not named[family] or whole[family] < _PARTICULAR * total))
+            or max(whole[family], 3 * named[family]) < _USUAL * total
         }
         self.kinds = {
             kind
@@ -77,30 +85,40 @@ class Families:
 
     def terms(self, name: str) -> Terms:
         """Of a name on a sheet. "Phone weight" is "Weight", and the "Dual" under "Camera" names nothing."""
-        terms = lexicon().terms(name)
+        terms = lexicon().terms(simplified(name))
         return () if terms in lexicon().listed("unnamed") else without(terms, self.kinds) or terms
+
+    def knows(self, terms: Terms) -> bool:
+        return bool(self._present(terms))
+
+    def sense(self, terms: Terms) -> Terms:
+        """What a listed word means here: "reception" is a hotel's front desk, and a phone's signal."""
+        return lexicon().terms(self._likeliest(found).name) if (found := self._present(terms)) else terms
 
     def of(self, terms: Terms) -> str | None:
         """A name in several families, as "view" is, goes to the one that the corpus has more of."""
-        best = max(
-            self._candidates(terms), key=lambda member: self._support.get(member.family, 0), default=None
-        )
-        if best is None:
+        if not (found := self._candidates(terms)):
             return None
-        whole = best.family.partition(".")[0]
-        return best.family if whole in self._split else whole
+        family = self._likeliest(found).family
+        return family if _whole(family) in self._split else _whole(family)
 
     def name(self, family: str) -> str:
         """Of the names that it may go by, the commonest in the corpus."""
         names = [
             (terms, m) for terms, found in members().items() for m in found if m.family == family and m.head
         ]
-        names.sort(key=lambda pair: (-self._counts[pair[0]], pair[1].head))
+        names.sort(key=lambda pair: (-self._counts[pair[0]] * (_FIRST_NAME_BIAS if pair[1].head == 1 else 1), pair[1].head))
         return self.worded(member.name for _, member in names)
 
     def worded(self, names: Iterable[str]) -> str:
         """The first of the names that is in the corpus's script, if any is."""
         return min(names, key=lambda name: is_character(name[0]) != self._unspaced)
+
+    def _present(self, terms: Terms) -> list[Member]:
+        return [member for member in members().get(terms, ()) if _whole(member.family) not in self._absent]
+
+    def _likeliest(self, found: list[Member]) -> Member:
+        return max(found, key=lambda member: self._support.get(member.family, 0))
 
     def _candidates(self, terms: Terms) -> list[Member]:
         """The thing says more than its side, and the first thing most: "battery cover weight" is the battery's."""
@@ -110,9 +128,12 @@ class Families:
             for stretch in reversed([*stretches(terms)])
             if stretch == terms or not has_thing or lexicon().things(stretch)
             if (
-                found := [
-                    member for member in members().get(stretch, ()) if member.family not in self._absent
-                ]
+                found := self._present(stretch)
             )
         }
         return known[max(known, key=len)] if known else []
+
+
+def _whole(family: str) -> str:
+    """`camera`, for its part `camera.lens`."""
+    return family.partition(".")[0]

@@ -7,7 +7,9 @@ or a run of characters that the languages' `features.toml` lists, after synonyms
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
+
+import polars as pl
 
 from engine.corpus.sheets.wording import entries
 from engine.text.languages import LANGUAGES
@@ -37,8 +39,24 @@ def atoms(text: str) -> Terms:
     return tuple(map(stem, ATOM.findall(unicodedata.normalize("NFKC", text).lower())))
 
 
+@lru_cache(2**16)
+def simplified(name: str) -> str:
+    """A name from a sheet or a user, in the spelling that reviews are matched in."""
+    if not any(map(is_character, name)):
+        return name
+    return name.translate(_simplifications())
+
+
+@cache
+def _simplifications() -> dict[int, int]:
+    every = pl.Series([chr(code) for code in range(ord(UNSPACED[0]), ord(UNSPACED[-1]) + 1)])
+    simple = reduce(lambda texts, language: language.simplify(texts), LANGUAGES.values(), every)
+    return str.maketrans(every.str.join().item(), simple.str.join().item())
+
+
 def spellings(entry: str) -> list[str]:
-    return [spelling.strip() for spelling in entry.split("/")]
+    """Without those that end in a question mark, which mean the same only within their own branch."""
+    return [spelling.strip() for spelling in entry.split("/") if not spelling.endswith("?")]
 
 
 def longest_matches(parts: Terms, table: Collection[Terms]) -> Iterator[Terms]:
@@ -76,6 +94,8 @@ class Lexicon:
             texts = language.data["branches"].values()
             groups += [spellings(entry) for text in texts for entry in entries(text.replace("|", ","))]
         groups += [[word] for entry in self.written("products") for word in spellings(entry)]
+        self.spelled = {atoms(word): word for group in reversed(groups) for word in group}
+        """The form in which each listed word is shown."""
         self._usual: dict[Terms, Terms] = {}
         # A word that two groups list goes to the first that gives it a synonym.
         for group in sorted(groups, key=lambda group: len(group) == 1):
@@ -127,6 +147,9 @@ class Lexicon:
         """How much a term says about which feature is meant."""
         return self._weights.get(term, 0.5 if is_character(term) else 1)
 
+    def is_attribute(self, term: str) -> bool:
+        return self._weights.get(term) == _WEIGHTS["attributes"]
+
     def things(self, terms: Terms) -> Terms:
         """The terms that name a thing, and not a side of one such as its size or type."""
         return tuple(term for term in terms if term not in self._weights)
@@ -138,6 +161,15 @@ class Lexicon:
             for a, b in ((one, other), (other, one))
         )
         return bool(ours & theirs - {None})
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return frozenset(word for language in LANGUAGES.values() for word in language.listed("stop"))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        lists = (entries(language.data["names"]["numbers"]) for language in LANGUAGES.values())
+        return {stem(word): value for words in lists for value, word in enumerate(words, 1)}
 
     @cached_property
     def capitals(self) -> dict[str, str]:

@@ -1,0 +1,37 @@
+"""The feature that an opinion implies when it has no target but the product: "leaks" is about reliability."""
+
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from engine.arrays import expand
+from engine.corpus.sheets.wording import entries
+from engine.features.distinct import map_distinct
+from engine.features.lexicon import Terms, atoms, longest_matches
+from engine.text.language import Tag
+from engine.text.languages import LANGUAGES
+from engine.text.reading import Reading
+
+
+def implied(segments: pl.DataFrame, reading: Reading) -> pl.Series:
+    """For each segment, the name of the feature that its longest cue stands for, or null."""
+    first, stop = segments["first"].to_numpy(), segments["stop"].to_numpy()
+    names = map_distinct(reading.phrases(first, stop, "stem"), _name, pl.String)
+    # A "big mistake" says nothing of size.
+    position, span = expand(first, stop - 1)
+    qualifies = (reading.tag[position] == Tag.ADJECTIVE) & (reading.tag[position + 1] == Tag.NOUN)
+    qualifies &= position + 1 != segments["target_first"].fill_null(-1).to_numpy()[span]
+    return names.scatter(np.unique(span[qualifies]), None)
+
+
+def _name(stems: str) -> str | None:
+    parts = tuple(atom for word in stems.split() for atom in ((word,) if word.isascii() else atoms(word)))
+    found = [part for part in longest_matches(parts, _cues()) if part in _cues()]
+    return _cues()[max(found, key=len)] if found else None
+
+
+@cache
+def _cues() -> dict[Terms, str]:
+    tables = (language.data["cues"] for language in LANGUAGES.values())
+    return {atoms(cue): name for table in tables for name, text in table.items() for cue in entries(text)}

@@ -1,0 +1,97 @@
+"""The paper's mentions: explicit ones by the pieces of sheets' names, and implicit ones by units."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from engine.arrays import expand, runs
+from engine.features.atoms import NUMBER, atom_table, match_lengths, spans_of
+from engine.features.lexicon import Terms, atoms, is_character, lexicon, simplified
+from engine.features.names import Choice
+from engine.features.tree import FeatureTree
+from engine.features.units import MONEY, first_quantity, number, units
+from engine.text.reading import Reading
+
+_LEEWAY = 2.0
+"""How many times smaller or larger than any on the sheets a quantity may be."""
+_EVERYDAY = {"time", "magnification"}
+"""Measures that reviewers use of much else, so that they count only beside a mention of the right branch."""
+_VALUES_A_FEATURE = 300
+
+
+def match_sheets(reading: Reading, tree: FeatureTree, aliases: Iterable[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Spans (see `spans_of`) of pieces of names, joined where they overlap or touch, and of quantities."""
+    pieces = {piece for node in tree.nodes[1:] for name in (node.name, *node.aliases) for piece in _pieces(name)}
+    pieces |= {atoms(simplified(alias)) for alias in aliases} - {()}
+    measures = Ranges(tree).measures
+    spellings = {spelling for spelling, found in units().items() if any(u.measure in measures for u in found)}
+    quantities = {(NUMBER, *spelling) for spelling in spellings if not {*spelling} <= lexicon().stop_words}
+    quantities |= {(*s, NUMBER) for s in spellings if units()[s][0].measure == MONEY and not s[0].isalnum()}
+    wanted = {atom for pattern in pieces | quantities for atom in pattern}
+    table = atom_table(reading, wanted | lexicon().numbers.keys() if quantities else wanted)
+    place = table["place"].to_numpy()
+
+    lengths = match_lengths(table["atom"], place, pieces)
+    covered = np.zeros(len(table), bool)
+    first = np.flatnonzero(lengths)
+    covered[expand(first, first + lengths[first])[0]] = True
+    named = spans_of(table, *runs(covered, np.diff(place, prepend=-1) != 1))
+
+    is_number = table["atom"].str.contains("^[0-9]") | table["atom"].is_in(list(lexicon().numbers))
+    lengths = match_lengths(table["atom"].clone().set(is_number, NUMBER), place, quantities)
+    first = np.flatnonzero(lengths)
+    return named, spans_of(table, first, first + lengths[first])
+
+
+def _pieces(name: str) -> Iterator[Terms]:
+    """Bigrams of characters or of stems, and the stems that say something alone."""
+    parts = atoms(simplified(name))
+    for part in parts:
+        if part.isalpha() and (len(part) > 1 or parts == (part,)) and _says_something((part,)):
+            yield (part,)
+    for pair in pairwise(parts):
+        is_whole = all(map(is_character, pair)) or not lexicon().stop_words.intersection(pair)
+        if is_whole and all(map(str.isalnum, pair)) and _says_something(pair):
+            yield pair
+
+
+def _says_something(parts: Terms) -> bool:
+    terms = lexicon().terms_of(parts)
+    return parts[0] not in lexicon().stop_words - {*filter(is_character, parts)} and any(
+        lexicon().weight(term) > 0.3 for term in terms
+    )
+
+
+class Ranges:
+    """The values that sheets give for each feature, which tell 6 inches of screen from 14 inches of body."""
+
+    def __init__(self, tree: FeatureTree) -> None:
+        self._amounts: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        measured = [feature for feature, node in enumerate(tree.nodes) if node.unit]
+        values = tree.specs.filter(pl.col("feature").is_in(measured))["feature", "value"]
+        for feature, value in values.filter(pl.int_range(pl.len()).over("feature") < _VALUES_A_FEATURE).rows():
+            if (quantity := first_quantity(value)) and quantity.number:
+                for unit in quantity.units:
+                    if any(own.measure == unit.measure for own in units()[atoms(tree[feature].unit or "")]):
+                        self._amounts[unit.measure][feature].append(quantity.number * unit.size)
+
+    @property
+    def measures(self) -> set[str]:
+        return set(self._amounts)
+
+    def choice(self, quantity: Terms) -> Choice:
+        """The features that a number with its unit could measure, the likeliest as the usual one."""
+        digits, *spelling = quantity if quantity[0].isalnum() or quantity[0][0].isdigit() else quantity[::-1]
+        amount = number(digits) or lexicon().numbers.get(digits)
+        fits: dict[int, tuple[bool, float]] = {}
+        for unit in units().get(tuple(spelling), ()) if amount else ():
+            for feature, known in self._amounts.get(unit.measure, {}).items():
+                apart = [abs(math.log(value / ((amount or 1) * unit.size))) for value in known]
+                if min(apart) < math.log(_LEEWAY) or unit.measure == MONEY:
+                    fits[feature] = (unit.measure in _EVERYDAY, -sum(math.exp(-5 * gap) for gap in apart))
+        ranked = tuple(sorted(fits, key=lambda feature: (fits[feature], feature)))
+        return Choice(ranked[0], ranked[1:]) if ranked and not fits[ranked[0]][0] else Choice(None, ranked)

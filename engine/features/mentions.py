@@ -1,0 +1,157 @@
+"""One mention for each place where a review names a feature, from the sheets' matches and the reader's targets."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from engine.arrays import Ints, expand
+from engine.features.distinct import map_distinct
+from engine.features.lexicon import Terms, atoms, lexicon, simplified, without
+from engine.features.matching import Ranges, match_sheets
+from engine.features.names import Choice, Names
+from engine.features.targets import SURE, Targets
+from engine.features.tree import FEATURE, ROOT, FeatureTree
+from engine.text.reading import Reading
+
+KIND = pl.Enum(["explicit", "implicit", "mined"])
+TRUSTED = 0.5
+"""The share of a wording's uses that the reader must mark for the rest to count too."""
+NEARBY = 6
+"""In tokens: how far a context reaches."""
+_COLUMNS = ("sentence", "first", "stop", "start", "end", "choice", "kind")
+
+
+class Finder:
+    """Spans here have `sentence`, `first`, `stop`, `start`, `end`, and a `choice`: a position in `choices`."""
+
+    def __init__(self, reading: Reading, tree: FeatureTree, names: Names, products: frozenset[Terms]) -> None:
+        self.reading, self.tree, self.names, self.products = reading, tree, names, products
+        self.choices: dict[Choice, int] = {}
+
+    def from_sheets(self, sheets: FeatureTree, aliases: Sequence[str]) -> pl.DataFrame:
+        """With `atoms` too. A quantity takes the place of a name within it, as in "8 megapixels"."""
+        named, measured = match_sheets(self.reading, sheets, aliases)
+        ranges = Ranges(self.tree)
+        implicit = self._chosen(measured, ranges.choice, "implicit")
+        explicit = self._chosen(named, self._name, "explicit")
+        # But the network "4G" is not four grams.
+        is_name = implicit.join(explicit, on=["sentence", "start", "end"], how="semi")["first"].implode()
+        implicit = implicit.filter(~pl.col("first").is_in(is_name))
+        return pl.concat([explicit.filter(overlapping(explicit, implicit) < 0), implicit]).sort("sentence", "start")
+
+    def from_targets(self, targets: Targets) -> pl.DataFrame:
+        """With `confidence` and `phrase` too. Those that name only the product have no `choice`."""
+        choices = pl.Series([self.number(self.names.resolve(t)) if t else None for t in targets.terms], dtype=pl.Int32)
+        return self._located(targets.spans).with_columns(
+            choice=choices.gather(targets.spans["phrase"]), kind=pl.lit("mined", KIND)
+        )
+
+    def combine(self, matches: pl.DataFrame, marked: pl.DataFrame, insisted: Sequence[str]) -> pl.DataFrame:
+        """The sheets' matches, then the targets that they leave, then other uses of those targets' words."""
+        sure = marked.filter(pl.col("confidence") > SURE)
+        found = self._credible(matches, sure, insisted).select(_COLUMNS)
+        for more in (sure.drop_nulls("choice"), self._unmarked(sure)):
+            fresh = more.filter(overlapping(more, found) < 0)
+            found = pl.concat([found, fresh.select(_COLUMNS)]).sort("sentence", "start")
+        return found
+
+    def _credible(self, matches: pl.DataFrame, sure: pl.DataFrame, insisted: Sequence[str]) -> pl.DataFrame:
+        """A match counts within a target, which says what it is part of, or if its wording mostly is in one."""
+        row = pl.Series(overlapping(matches, sure)).replace(-1, None)
+        whole, usual = sure["choice"].gather(row), self._usual()
+        is_name = map_distinct(
+            matches["atoms"], lambda text: bool(self.names.exact(lexicon().terms_of(tuple(text.split())))), pl.Boolean
+        )
+        matches = matches.with_columns(row=row, whole=whole, is_name=is_name, meant=usual.gather(whole))
+        is_marked, meant = pl.col("row").is_not_null(), pl.col("meant")
+        rate = (is_marked.sum().over("atoms") + 0.2 + pl.col("is_name")) / (pl.len().over("atoms") + 2)
+        mined = [feature for feature, node in enumerate(self.tree.nodes) if node.mined]
+        speaks_for_target = pl.col("whole").is_not_null() & ~meant.is_in(mined).fill_null(False)
+        is_certain = (pl.col("kind") == "implicit") | pl.col("atoms").is_in(
+            [" ".join(atoms(simplified(word))) for word in insisted]
+        )
+        return matches.filter(
+            is_certain | pl.when(is_marked).then(speaks_for_target & pl.col("row").is_last_distinct()).otherwise(rate > TRUSTED)
+        ).with_columns(choice=pl.when(~is_certain, meant != ROOT).then("whole").otherwise("choice"))
+
+    def settle(self, spans: pl.DataFrame, context: pl.DataFrame) -> pl.Series:
+        """Each span's feature: by the nearest plain mention in `context` if it has a choice, or else null."""
+        usual, choices = self._usual(), list(self.choices)
+        is_open = pl.Series([bool(choice.others) for choice in choices], dtype=pl.Boolean)
+        plain = context.filter(~is_open.gather(context["choice"])).select("sentence", "first", near=pl.lit(usual).gather("choice"))
+        rows = is_open.gather(spans["choice"]).fill_null(False).arg_true()
+        pairs = spans[rows].select("sentence", "first", "choice").with_row_index().sort("first").join_asof(
+            plain.filter(pl.col("near") != ROOT).sort("first"),
+            on="first", by="sentence", strategy="nearest", tolerance=NEARBY, check_sortedness=False,
+        ).sort("index")
+        distinct = pairs.select("choice", "near").unique()
+        settled = [self._in_context(choices[choice], near) for choice, near in distinct.rows()]
+        pairs = pairs.join(
+            distinct.with_columns(feature=pl.Series(settled, dtype=FEATURE)),
+            on=["choice", "near"], how="left", nulls_equal=True, maintain_order="left",
+        )
+        return usual.gather(spans["choice"]).scatter(rows, pairs["feature"]).alias("feature")
+
+    def _in_context(self, choice: Choice, near: int | None) -> int | None:
+        if near is None:
+            return choice.usual
+        around = set(self.tree.ancestry(near))
+        options = [feature for feature in (choice.usual, *choice.others) if feature is not None]
+        best = max(options, key=lambda feature: len(around.intersection(self.tree.ancestry(feature))))
+        return best if len(around.intersection(self.tree.ancestry(best))) > 1 else choice.usual
+
+    def _unmarked(self, sure: pl.DataFrame) -> pl.DataFrame:
+        """Every use of a word that the reader mostly takes for one feature."""
+        reading = self.reading
+        inside, _ = expand(sure["first"].to_numpy(), sure["stop"].to_numpy())
+        size = len(reading.words)
+        rate = np.bincount(reading.word[inside], minlength=size) / (np.bincount(reading.word, minlength=size) + 1)
+        alone = sure.filter(pl.col("stop") - pl.col("first") == 1, pl.lit(self._usual()).gather("choice") != ROOT)
+        choice = np.full(size, -1, np.int32)
+        choice[reading.word[alone["first"].to_numpy()]] = alone["choice"].to_numpy()
+        is_wanted = ((choice >= 0) & (rate > TRUSTED))[reading.word]
+        is_wanted[inside] = False
+        first = np.flatnonzero(is_wanted).astype(np.int32)
+        sentence = np.searchsorted(reading.sentences["stop"].to_numpy(), first, side="right").astype(np.int32)
+        spans = pl.DataFrame({"sentence": sentence, "first": first, "stop": first + 1, "choice": choice[reading.word[first]]})
+        return self._located(spans).with_columns(kind=pl.lit("mined", KIND))
+
+    def _name(self, parts: Terms) -> Choice:
+        terms = without(lexicon().terms_of(parts), self.products)
+        choice = self.names.resolve(terms)
+        return self.names.containing(terms) if choice.usual == ROOT else choice
+
+    def _chosen(self, spans: pl.DataFrame, choose: Callable[[Terms], Choice], kind: str) -> pl.DataFrame:
+        def number(text: str) -> int | None:
+            choice = choose(tuple(text.split()))
+            return None if choice == Choice(None) else self.number(choice)
+
+        choice = map_distinct(spans["atoms"], number, pl.Int32)
+        return spans.with_columns(choice=choice, kind=pl.lit(kind, KIND)).drop_nulls("choice")
+
+    def _located(self, spans: pl.DataFrame) -> pl.DataFrame:
+        start, end = self.reading.characters(spans["first"], spans["stop"])
+        return spans.with_columns(start=start, end=end)
+
+    def number(self, choice: Choice) -> int:
+        return self.choices.setdefault(choice, len(self.choices))
+
+    def _usual(self) -> pl.Series:
+        return pl.Series([choice.usual for choice in self.choices], dtype=FEATURE)
+
+
+def overlapping(spans: pl.DataFrame, others: pl.DataFrame) -> Ints:
+    """For each span, the last row of `others` that shares a character with it, or -1. `others` are in order."""
+
+    def positions(table: pl.DataFrame, column: str) -> Ints:
+        return (table["sentence"].to_numpy().astype(np.int64) << 32) + table[column].to_numpy()
+
+    row = np.searchsorted(positions(others, "start"), positions(spans, "end")) - 1
+    return np.where(np.append(positions(others, "end"), -1)[row] > positions(spans, "start"), row, -1)
+
+
+def in_reviews(mentions: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """Mentions as `Analysis` has them."""
+    place = reading.sentences.select("review", "field")[mentions["sentence"]]
+    return place.hstack(mentions.select("start", "end", "feature", "kind"))

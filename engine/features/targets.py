@@ -1,0 +1,144 @@
+"""What the reader takes for features, gathered by wording, with the names of products and brands taken out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+import numpy as np
+import polars as pl
+
+from engine.corpus import Corpus
+from engine.corpus.sheets.wording import known, plain
+from engine.features.families import members
+from engine.features.lexicon import Terms, lexicon, without
+from engine.progress import Progress
+from engine.spans import quote
+from engine.text.language import Tag
+from engine.text.languages import LANGUAGES
+from engine.text.reading import Reading
+
+SURE = 0.5
+"""The confidence from which a target counts."""
+_POINTED_AT = 0.12
+"""The share of its uses that come after "this", from which a common phrase is a name for the product."""
+_PROPER = 0.25
+"""The share of its uses with a capital, from which a word of a product's name is taken for a brand."""
+_MOST_ENTITIES = 5000
+
+
+@dataclass(frozen=True)
+class Targets:
+    spans: pl.DataFrame
+    """`sentence`, `first`, `stop`, `confidence`, `phrase` (a row of `phrases`). In order, and none overlap."""
+    phrases: pl.DataFrame
+    """`text` (forms joined by spaces); and of its sure uses, the `count`, how many are `proper`, how many
+    `pointed` at, and the sum of their percentages of being `nouns`. The commonest first."""
+    terms: list[Terms]
+    """Of each phrase. Empty if it names only the product."""
+    products: frozenset[Terms]
+    """The names of the product and of brands."""
+    respelled: dict[str, str]
+    """The usual spelling of each target that differs from it in spaces, accents or doubled letters."""
+
+    def bare(self, text: str) -> Terms:
+        return _bare(self.respelled.get(text, text), self.products)
+
+
+def find_targets(corpus: Corpus, reading: Reading, protected: Collection[Terms], progress: Progress) -> Targets:
+    """`protected` are the names of features on sheets, which are never taken for a brand."""
+    spans = reading.targets.sort("first")
+    uses = _uses(spans, corpus, reading)
+    respelled = _respellings(uses["text"])
+    uses = uses.with_columns(pl.col("text").replace(respelled))
+    is_sure = pl.col("confidence") > SURE
+    phrases = (
+        uses.group_by("text")
+        .agg((pl.col("nouns", "proper", "pointed") * is_sure).sum(), count=is_sure.sum())
+        .sort("count", "text", descending=[True, False])
+    )
+    numbers = uses["text"].cast(pl.Enum(phrases["text"])).to_physical().cast(pl.Int32)
+    products = frozenset(_kinds(phrases.head(200)) | _brands(corpus, phrases.head(3000), protected)) - {()}
+    terms = []
+    for row, text in enumerate(phrases["text"].to_list()):
+        terms.append(_bare(text, products))
+        if row % 5000 == 0:
+            progress(row / len(phrases))
+    return Targets(spans.with_columns(phrase=numbers), phrases, terms, products, respelled)
+
+
+def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading) -> pl.DataFrame:
+    first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
+    size = len(reading.words)
+    # One use is easily mistagged, so a word is as much a noun as it is in the whole corpus.
+    is_noun = (reading.tag == Tag.NOUN) | (reading.tag == Tag.NAME)
+    noun_share = np.bincount(reading.word[is_noun], minlength=size) / np.bincount(reading.word, minlength=size).clip(1)
+    place = reading.sentences[spans["sentence"]]
+    start = reading.tokens["start"].gather(spans["first"])
+    opening = quote(place.with_columns(start=start, end=start + 2), corpus.reviews)
+    is_capital = opening.str.contains(r"^\p{Lu}\p{Ll}") & (spans["first"] > place["first"])
+    is_pointer = reading.words["form"].is_in(lexicon().written("pointers")).to_numpy()
+    return spans.select(
+        "confidence",
+        text=reading.phrases(first, stop),
+        nouns=(100 * noun_share[reading.word[stop - 1]]).round().astype(np.int64),
+        proper=(is_capital.to_numpy() | (reading.tag[stop - 1] == Tag.NAME)).astype(np.int64),
+        pointed=is_pointer[reading.word[np.maximum(first - 1, 0)]].astype(np.int64),
+    )
+
+
+def _respellings(texts: pl.Series) -> dict[str, str]:
+    letters = [*ascii_lowercase]
+    key = pl.col("text").str.normalize("NFKD").str.replace_all(r"[\p{M} -]", "")
+    key = key.str.replace_many([2 * letter for letter in letters], letters)
+    ranked = texts.value_counts().sort("count", "text", descending=[True, False])
+    ranked = ranked.with_columns(usual=pl.col("text").first().over(key), is_long=key.str.len_chars() > 4)
+    return dict(ranked.filter("is_long", pl.col("text") != pl.col("usual"))["text", "usual"].rows())
+
+
+def _bare(text: str, products: Collection[Terms]) -> Terms:
+    whole = lexicon().terms(text)
+    if whole in members() and whole not in products:
+        return whole
+    words = [word for word in text.split() if word not in lexicon().stop_words]
+    return without(whole if len(words) == text.count(" ") + 1 else lexicon().terms(" ".join(words)), products)
+
+
+def _kinds(phrases: pl.DataFrame) -> set[Terms]:
+    """What reviewers call the product: the commonest kind that we know, and what they often say "this" of."""
+    counts: Counter[Terms] = Counter()
+    pointed: Counter[Terms] = Counter()
+    for text, count, after_this in phrases["text", "count", "pointed"].rows():
+        counts[lexicon().terms(text)] += count
+        pointed[lexicon().terms(text)] += after_this
+    least = max(3, max(pointed.values(), default=0) / 8)
+    kinds = {terms for terms, count in pointed.items() if count >= max(least, _POINTED_AT * counts[terms])}
+    kinds -= lexicon().listed("empty") | lexicon().listed("slight")
+    groups = [{lexicon().terms(word) for word in entry.split("/")} for entry in lexicon().written("products")]
+    # A camera is the product only if it is pointed at; otherwise it is a phone's.
+    plausible = [group for group in groups if group & kinds or not group <= members().keys()]
+    commonest = max(plausible, key=lambda group: sum(counts[terms] for terms in group))
+    spelled = {terms for group in groups if group & kinds for terms in group}
+    generic = {lexicon().terms(word) for language in LANGUAGES.values() for word in language.listed("generic")}
+    return (kinds - members().keys()) | spelled | (commonest - members().keys()) | generic
+
+
+def _brands(corpus: Corpus, phrases: pl.DataFrame, protected: Collection[Terms]) -> set[Terms]:
+    """Listed brands, the sheets' own, and the words of products' names that come first or have a capital."""
+    stated = {
+        spec.value for sheet in corpus.sheets for spec in sheet.specs if plain(spec.path[-1]) in known("brands")
+    }
+    found = {lexicon().terms(name) for name in stated} | lexicon().listed("brands")
+    uses: dict[Terms, list[int]] = defaultdict(lambda: [0, 0])
+    for text, count, proper in phrases["text", "count", "proper"].rows():
+        tally = uses[lexicon().terms(text)]
+        tally[0] += count
+        tally[1] += proper
+    for entity in corpus.reviews["entity"].unique().sort().head(_MOST_ENTITIES):
+        words = entity.split()
+        leads = {lexicon().terms(" ".join(words[:size])) for size in (1, 2)}
+        for terms in leads | {lexicon().terms(word) for word in words[2:12]}:
+            count, proper = uses.get(terms, (0, 0))
+            if (count or terms in leads) and _PROPER * count <= proper:
+                found.add(terms)
+    return {terms for terms in found if terms not in members() and terms not in protected}
