@@ -27,7 +27,9 @@ def atom_table(reading: Reading, wanted: Collection[str]) -> pl.DataFrame:
         for word, form in words.filter(~is_plain)["word", "form"].rows()
         for rank, match in enumerate(ATOM.finditer(form))
     ]
-    whole = words.filter(is_plain).select("word", atom="stem", rank=0, head=0, tail=pl.col("form").str.len_chars())
+    whole = words.filter(is_plain).select(
+        "word", atom="stem", rank=0, head=0, tail=pl.col("form").str.len_chars()
+    )
     parts = pl.concat([whole, pl.DataFrame(pieces, whole.schema, orient="row")])
     sizes = np.bincount(parts["word"].to_numpy(), minlength=len(words)).astype(np.int32)[reading.word]
     parts = parts.filter(pl.col("atom").is_in(list(wanted)) | pl.col("atom").str.contains("^[0-9]"))
@@ -74,6 +76,10 @@ def spans_of(table: pl.DataFrame, first: Ints, stop: Ints) -> pl.DataFrame:
     row, span = expand(first, stop)
     parts = pl.DataFrame({"span": span, "atoms": table["atom"].gather(row)})
     joined = parts.group_by("span", maintain_order=True).agg(pl.col("atoms").str.join(" "))
-    return table[first].select("sentence", "start", first="token").with_columns(
-        stop=table["token"].gather(stop - 1) + 1, end=table["end"].gather(stop - 1), atoms=joined["atoms"]
+    return (
+        table[first]
+        .select("sentence", "start", first="token")
+        .with_columns(
+            stop=table["token"].gather(stop - 1) + 1, end=table["end"].gather(stop - 1), atoms=joined["atoms"]
+        )
     )

@@ -17,7 +17,7 @@ from engine.features.distinct import map_distinct
 from engine.features.families import Families
 from engine.features.grouping import Outline
 from engine.features.lexicon import lexicon
-from engine.features.mentions import Finder, in_reviews, overlapping
+from engine.features.mentions import Finder, in_reviews, overlapping, without_repeats
 from engine.features.merge import listed_on, merge_sheets
 from engine.features.mining import mine
 from engine.features.names import Claim, Names
@@ -75,6 +75,7 @@ def build_features(
     finder = Finder(reading, tree, names, targets.products)
     spans = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
     mentions = spans.with_columns(finder.settle(spans, spans)).drop_nulls("feature")
+    mentions = without_repeats(mentions, tree)
     progress(0.8)
     feature = _segment_features(segments, subjects, finder, targets, mentions)
 
@@ -92,7 +93,11 @@ def build_features(
 def _common_names(corpus: Corpus, targets: Targets) -> Counter[str]:
     """Reviews have the greater say, however many sheets there are."""
     common = targets.phrases.head(_COMMON_TARGETS)
-    said = {text: n for (text, n), terms in zip(common["text", "count"].rows(), targets.terms, strict=False) if terms}
+    said = {
+        text: n
+        for (text, n), terms in zip(common["text", "count"].rows(), targets.terms, strict=False)
+        if terms
+    }
     return Counter(said) + Counter(dict.fromkeys(sheet_names(corpus.sheets), 1))
 
 
@@ -104,7 +109,9 @@ def _subjects(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.
     is_general = target.is_in([text for text in terms if not terms[text]])
     is_vague = target.is_in([text for text in terms if terms[text] in lexicon().listed("empty")])
     rows = (is_general | is_vague).arg_true()
-    cue = pl.repeat(None, len(segments), dtype=pl.String, eager=True).scatter(rows, implied(segments[rows], reading))
+    cue = pl.repeat(None, len(segments), dtype=pl.String, eager=True).scatter(
+        rows, implied(segments[rows], reading)
+    )
     return pl.DataFrame({"target": target, "is_general": is_general, "cue": cue})
 
 
@@ -117,16 +124,21 @@ def _segment_features(
     spans = segments.select(
         "sentence",
         first=pl.coalesce("target_first", "first"),
-        choice=map_distinct(subjects["target"], lambda text: finder.number(names.resolve(targets.bare(text))), pl.Int32),
+        choice=map_distinct(
+            subjects["target"], lambda text: finder.number(names.resolve(targets.bare(text))), pl.Int32
+        ),
     )
     named = mentions.filter(pl.col("feature") != ROOT)
     within = overlapping(
-        segments.select("sentence", start="first", end="stop"), named.select("sentence", start="first", end="stop")
+        segments.select("sentence", start="first", end="stop"),
+        named.select("sentence", start="first", end="stop"),
     )
     return pl.select(
         feature=pl.coalesce(
             cued,
-            pl.when(subjects["is_general"]).then(named["feature"].gather(pl.Series(within).replace(-1, None))),
+            pl.when(subjects["is_general"]).then(
+                named["feature"].gather(pl.Series(within).replace(-1, None))
+            ),
             finder.settle(spans, mentions),
             ROOT,
         ).cast(FEATURE)
@@ -136,8 +148,9 @@ def _segment_features(
 def _finished(tree: FeatureTree, uses: pl.Series, families: Families) -> tuple[FeatureTree, pl.Series]:
     """In order of use, and without the mined features that came to nothing."""
     counts = np.bincount(uses.to_numpy(), minlength=len(tree))
-    needed = {above for feature in np.flatnonzero(counts) for above in tree.ancestry(int(feature))}
-    unused = {f: None for f, node in enumerate(tree.nodes) if node.mined and f not in needed}
+    used = [f for f, node in enumerate(tree.nodes) if counts[f] or not node.mined]
+    needed = {above for feature in used for above in tree.ancestry(feature)}
+    unused = dict.fromkeys(set(range(len(tree))) - needed)
     weights = counts + np.array(listed_on(tree)) / (len(tree.specs) + 1)
     tree, numbers = tree.rearranged(tree.nodes, unused)
     kept = numbers.is_not_null().to_numpy()

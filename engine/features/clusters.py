@@ -15,15 +15,17 @@ from engine.features.units import first_quantity, split_unit
 
 ALPHA = 0.7
 THRESHOLD = 5
-LEXICAL, UNIT, VALUES, PARENT, CHILDREN = 6.4, 4.2, 3.5, 1.5, 10.0
+LEXICAL, UNIT, VALUES, PARENT, CHILDREN = 6.4, 5.7, 3.5, 1.5, 10.0
 """What a perfect match scores on each count. Values stand in for the unit where there is none."""
 TOGETHER = 2.0
 """What two features lose for always being listed side by side."""
-MEASURED = 1.3
+MEASURED = 2.0
 """What they lose if one has numbers for values and the other has words."""
 _FAR = 30
 _UNTELLING = {"length", "time", "frequency"}
 """Measures that do not say which side of a thing is meant."""
+_EVERYDAY = _UNTELLING | {"mass", "volume", "power", "magnification"}
+"""Measures that so many things have that sharing one says little."""
 _RIVALS = 24
 """Clusters compared for each shared term, and `_VOICES` members of each, which keeps the work linear."""
 _VOICES = 4
@@ -135,7 +137,7 @@ def _unit(one: Listing, other: Listing) -> float:
         return 0
     if shared := one.amounts.keys() & other.amounts.keys():
         apart = min(abs(math.log(one.amounts[measure] / other.amounts[measure], _FAR)) for measure in shared)
-        return UNIT * max(1 - apart, 0) * (0.5 if shared <= _UNTELLING else 1)
+        return UNIT * max(1 - apart, 0) * (0.4 if shared <= _EVERYDAY else 1)
     if one.amounts and other.amounts:
         return 0 if one.terms == other.terms else -UNIT
     return VALUES * _cosine(one.words, other.words) - MEASURED * abs(one.numeric - other.numeric)

@@ -56,13 +56,15 @@ class Families:
             if len(families := {member.family for member in self._candidates(terms)}) == 1:
                 self._support[min(families)] += weight
                 whole[_whole(min(families))] += weight
-        total = sum(whole.values())
+        total = sum(names.values())
         self._unspaced = 2 * sum(n for name, n in names.items() if is_character(name[-1:])) > sum(
             names.values()
         )
         parts = [_whole(family) for family in self._support if "." in family]
         self._split = {
-            family for family in parts if whole[family] > _CROWDED * total and parts.count(family) > 2
+            family
+            for family in parts
+            if whole[family] > _CROWDED * sum(whole.values()) and parts.count(family) > 2
         }
         named: dict[str, float] = defaultdict(float)
         for terms, found in members().items():
@@ -73,7 +75,7 @@ class Families:
             family
             for family in named
             if family not in universal
-            if (family in particular and (not named[family] or whole[family] < _PARTICULAR * total))
+            if (family in particular and min(whole[family], 4 * named[family]) < _PARTICULAR * total)
             or max(whole[family], 3 * named[family]) < _USUAL * total
         }
         self.kinds = {
@@ -107,7 +109,12 @@ class Families:
         names = [
             (terms, m) for terms, found in members().items() for m in found if m.family == family and m.head
         ]
-        names.sort(key=lambda pair: (-self._counts[pair[0]] * (_FIRST_NAME_BIAS if pair[1].head == 1 else 1), pair[1].head))
+        names.sort(
+            key=lambda pair: (
+                -self._counts[pair[0]] * (_FIRST_NAME_BIAS if pair[1].head == 1 else 1),
+                pair[1].head,
+            )
+        )
         return self.worded(member.name for _, member in names)
 
     def worded(self, names: Iterable[str]) -> str:
@@ -127,9 +134,7 @@ class Families:
             stretch: found
             for stretch in reversed([*stretches(terms)])
             if stretch == terms or not has_thing or lexicon().things(stretch)
-            if (
-                found := self._present(stretch)
-            )
+            if (found := self._present(stretch))
         }
         return known[max(known, key=len)] if known else []
 

@@ -94,8 +94,7 @@ class Lexicon:
             texts = language.data["branches"].values()
             groups += [spellings(entry) for text in texts for entry in entries(text.replace("|", ","))]
         groups += [[word] for entry in self.written("products") for word in spellings(entry)]
-        self.spelled = {atoms(word): word for group in reversed(groups) for word in group}
-        """The form in which each listed word is shown."""
+        self._groups = groups
         self._usual: dict[Terms, Terms] = {}
         # A word that two groups list goes to the first that gives it a synonym.
         for group in sorted(groups, key=lambda group: len(group) == 1):
@@ -143,6 +142,15 @@ class Lexicon:
             )
         return self._terms[parts]
 
+    def synonyms(self, terms: Terms) -> list[Terms]:
+        """The atoms of each listed way of writing a name."""
+        return self._synonyms.get(terms, [])
+
+    def shown(self, wording: str) -> str:
+        """A listed name in its listed form: "brewing" for "brews"."""
+        forms = self._forms.get(atoms(wording), [wording])
+        return next((form for form in forms if wording in (form, f"{form}s")), forms[0])
+
     def weight(self, term: str) -> float:
         """How much a term says about which feature is meant."""
         return self._weights.get(term, 0.5 if is_character(term) else 1)
@@ -174,6 +182,20 @@ class Lexicon:
     @cached_property
     def capitals(self) -> dict[str, str]:
         return {word.lower(): word for word in self.written("capitals")}
+
+    @cached_property
+    def _synonyms(self) -> dict[Terms, list[Terms]]:
+        found: dict[Terms, list[Terms]] = {}
+        for spelling, terms in self._rewritten.items():
+            found.setdefault(terms, []).append(spelling)
+        return found
+
+    @cached_property
+    def _forms(self) -> dict[Terms, list[str]]:
+        found: dict[Terms, list[str]] = {}
+        for first, *_ in self._groups:
+            found.setdefault(atoms(first), []).append(first)
+        return found
 
     @cached_property
     def _weights(self) -> dict[str, float]:

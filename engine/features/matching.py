@@ -23,9 +23,13 @@ _EVERYDAY = {"time", "magnification"}
 _VALUES_A_FEATURE = 300
 
 
-def match_sheets(reading: Reading, tree: FeatureTree, aliases: Iterable[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+def match_sheets(
+    reading: Reading, tree: FeatureTree, aliases: Iterable[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Spans (see `spans_of`) of pieces of names, joined where they overlap or touch, and of quantities."""
-    pieces = {piece for node in tree.nodes[1:] for name in (node.name, *node.aliases) for piece in _pieces(name)}
+    pieces = {
+        piece for node in tree.nodes[1:] for name in (node.name, *node.aliases) for piece in _pieces(name)
+    }
     pieces |= {atoms(simplified(alias)) for alias in aliases} - {()}
     measures = Ranges(tree).measures
     spellings = {spelling for spelling, found in units().items() if any(u.measure in measures for u in found)}
@@ -48,22 +52,20 @@ def match_sheets(reading: Reading, tree: FeatureTree, aliases: Iterable[str]) ->
 
 
 def _pieces(name: str) -> Iterator[Terms]:
-    """Bigrams of characters or of stems, and the stems that say something alone."""
-    parts = atoms(simplified(name))
-    for part in parts:
-        if part.isalpha() and (len(part) > 1 or parts == (part,)) and _says_something((part,)):
-            yield (part,)
-    for pair in pairwise(parts):
-        is_whole = all(map(is_character, pair)) or not lexicon().stop_words.intersection(pair)
-        if is_whole and all(map(str.isalnum, pair)) and _says_something(pair):
-            yield pair
-
-
-def _says_something(parts: Terms) -> bool:
-    terms = lexicon().terms_of(parts)
-    return parts[0] not in lexicon().stop_words - {*filter(is_character, parts)} and any(
-        lexicon().weight(term) > 0.3 for term in terms
-    )
+    """Bigrams of characters or of stems, single stems, and the listed synonyms of the name and of its words."""
+    parts, terms = atoms(simplified(name)), lexicon().terms(simplified(name))
+    words = [(part,) for part in parts if len(part) > 1 or parts == (part,)]
+    for piece in [*words, *pairwise(parts)]:
+        is_padded = any(part in lexicon().stop_words and not is_character(part) for part in piece)
+        if (
+            all(map(str.isalnum, piece))
+            and not "".join(piece).isdigit()
+            and not is_padded
+            and lexicon().terms_of(piece)
+        ):
+            yield piece
+    for part in {terms, *((term,) for term in terms)}:
+        yield from (synonym for synonym in lexicon().synonyms(part) if not is_character("".join(synonym)))
 
 
 class Ranges:
@@ -73,7 +75,9 @@ class Ranges:
         self._amounts: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         measured = [feature for feature, node in enumerate(tree.nodes) if node.unit]
         values = tree.specs.filter(pl.col("feature").is_in(measured))["feature", "value"]
-        for feature, value in values.filter(pl.int_range(pl.len()).over("feature") < _VALUES_A_FEATURE).rows():
+        for feature, value in values.filter(
+            pl.int_range(pl.len()).over("feature") < _VALUES_A_FEATURE
+        ).rows():
             if (quantity := first_quantity(value)) and quantity.number:
                 for unit in quantity.units:
                     if any(own.measure == unit.measure for own in units()[atoms(tree[feature].unit or "")]):
@@ -92,6 +96,9 @@ class Ranges:
             for feature, known in self._amounts.get(unit.measure, {}).items():
                 apart = [abs(math.log(value / ((amount or 1) * unit.size))) for value in known]
                 if min(apart) < math.log(_LEEWAY) or unit.measure == MONEY:
-                    fits[feature] = (unit.measure in _EVERYDAY, -sum(math.exp(-5 * gap) for gap in apart))
+                    is_everyday = unit.measure in _EVERYDAY or (
+                        amount == 1 and len(spelling) == 1 and digits != "1"
+                    )
+                    fits[feature] = (is_everyday, -sum(math.exp(-5 * gap) for gap in apart))
         ranked = tuple(sorted(fits, key=lambda feature: (fits[feature], feature)))
         return Choice(ranked[0], ranked[1:]) if ranked and not fits[ranked[0]][0] else Choice(None, ranked)

@@ -38,11 +38,15 @@ class Finder:
         # But the network "4G" is not four grams.
         is_name = implicit.join(explicit, on=["sentence", "start", "end"], how="semi")["first"].implode()
         implicit = implicit.filter(~pl.col("first").is_in(is_name))
-        return pl.concat([explicit.filter(overlapping(explicit, implicit) < 0), implicit]).sort("sentence", "start")
+        return pl.concat([explicit.filter(overlapping(explicit, implicit) < 0), implicit]).sort(
+            "sentence", "start"
+        )
 
     def from_targets(self, targets: Targets) -> pl.DataFrame:
         """With `confidence` and `phrase` too. Those that name only the product have no `choice`."""
-        choices = pl.Series([self.number(self.names.resolve(t)) if t else None for t in targets.terms], dtype=pl.Int32)
+        choices = pl.Series(
+            [self.number(self.names.resolve(t)) if t else None for t in targets.terms], dtype=pl.Int32
+        )
         return self._located(targets.spans).with_columns(
             choice=choices.gather(targets.spans["phrase"]), kind=pl.lit("mined", KIND)
         )
@@ -61,35 +65,58 @@ class Finder:
         row = pl.Series(overlapping(matches, sure)).replace(-1, None)
         whole, usual = sure["choice"].gather(row), self._usual()
         is_name = map_distinct(
-            matches["atoms"], lambda text: bool(self.names.exact(lexicon().terms_of(tuple(text.split())))), pl.Boolean
+            matches["atoms"],
+            lambda text: bool(self.names.exact(lexicon().terms_of(tuple(text.split())))),
+            pl.Boolean,
         )
         matches = matches.with_columns(row=row, whole=whole, is_name=is_name, meant=usual.gather(whole))
         is_marked, meant = pl.col("row").is_not_null(), pl.col("meant")
         rate = (is_marked.sum().over("atoms") + 0.2 + pl.col("is_name")) / (pl.len().over("atoms") + 2)
         mined = [feature for feature, node in enumerate(self.tree.nodes) if node.mined]
-        speaks_for_target = pl.col("whole").is_not_null() & ~meant.is_in(mined).fill_null(False)
+        # The "screen" of "screen protector" is no mention of the screen.
+        is_modifier = meant.is_in(mined).fill_null(False) & (pl.col("end") < sure["end"].gather(row))
+        speaks_for_target = pl.col("whole").is_not_null() & ~is_modifier
         is_certain = (pl.col("kind") == "implicit") | pl.col("atoms").is_in(
             [" ".join(atoms(simplified(word))) for word in insisted]
         )
         return matches.filter(
-            is_certain | pl.when(is_marked).then(speaks_for_target & pl.col("row").is_last_distinct()).otherwise(rate > TRUSTED)
+            is_certain
+            | pl.when(is_marked)
+            .then(speaks_for_target & pl.col("row").is_last_distinct())
+            .otherwise(rate > TRUSTED)
         ).with_columns(choice=pl.when(~is_certain, meant != ROOT).then("whole").otherwise("choice"))
 
     def settle(self, spans: pl.DataFrame, context: pl.DataFrame) -> pl.Series:
         """Each span's feature: by the nearest plain mention in `context` if it has a choice, or else null."""
         usual, choices = self._usual(), list(self.choices)
         is_open = pl.Series([bool(choice.others) for choice in choices], dtype=pl.Boolean)
-        plain = context.filter(~is_open.gather(context["choice"])).select("sentence", "first", near=pl.lit(usual).gather("choice"))
+        plain = context.filter(~is_open.gather(context["choice"])).select(
+            "sentence", "first", near=pl.lit(usual).gather("choice")
+        )
         rows = is_open.gather(spans["choice"]).fill_null(False).arg_true()
-        pairs = spans[rows].select("sentence", "first", "choice").with_row_index().sort("first").join_asof(
-            plain.filter(pl.col("near") != ROOT).sort("first"),
-            on="first", by="sentence", strategy="nearest", tolerance=NEARBY, check_sortedness=False,
-        ).sort("index")
+        pairs = (
+            spans[rows]
+            .select("sentence", "first", "choice")
+            .with_row_index()
+            .sort("first")
+            .join_asof(
+                plain.filter(pl.col("near") != ROOT).sort("first"),
+                on="first",
+                by="sentence",
+                strategy="nearest",
+                tolerance=NEARBY,
+                check_sortedness=False,
+            )
+            .sort("index")
+        )
         distinct = pairs.select("choice", "near").unique()
         settled = [self._in_context(choices[choice], near) for choice, near in distinct.rows()]
         pairs = pairs.join(
             distinct.with_columns(feature=pl.Series(settled, dtype=FEATURE)),
-            on=["choice", "near"], how="left", nulls_equal=True, maintain_order="left",
+            on=["choice", "near"],
+            how="left",
+            nulls_equal=True,
+            maintain_order="left",
         )
         return usual.gather(spans["choice"]).scatter(rows, pairs["feature"]).alias("feature")
 
@@ -106,15 +133,21 @@ class Finder:
         reading = self.reading
         inside, _ = expand(sure["first"].to_numpy(), sure["stop"].to_numpy())
         size = len(reading.words)
-        rate = np.bincount(reading.word[inside], minlength=size) / (np.bincount(reading.word, minlength=size) + 1)
-        alone = sure.filter(pl.col("stop") - pl.col("first") == 1, pl.lit(self._usual()).gather("choice") != ROOT)
+        rate = np.bincount(reading.word[inside], minlength=size) / (
+            np.bincount(reading.word, minlength=size) + 1
+        )
+        alone = sure.filter(
+            pl.col("stop") - pl.col("first") == 1, pl.lit(self._usual()).gather("choice") != ROOT
+        )
         choice = np.full(size, -1, np.int32)
         choice[reading.word[alone["first"].to_numpy()]] = alone["choice"].to_numpy()
         is_wanted = ((choice >= 0) & (rate > TRUSTED))[reading.word]
         is_wanted[inside] = False
         first = np.flatnonzero(is_wanted).astype(np.int32)
         sentence = np.searchsorted(reading.sentences["stop"].to_numpy(), first, side="right").astype(np.int32)
-        spans = pl.DataFrame({"sentence": sentence, "first": first, "stop": first + 1, "choice": choice[reading.word[first]]})
+        spans = pl.DataFrame(
+            {"sentence": sentence, "first": first, "stop": first + 1, "choice": choice[reading.word[first]]}
+        )
         return self._located(spans).with_columns(kind=pl.lit("mined", KIND))
 
     def _name(self, parts: Terms) -> Choice:
@@ -149,6 +182,22 @@ def overlapping(spans: pl.DataFrame, others: pl.DataFrame) -> Ints:
 
     row = np.searchsorted(positions(others, "start"), positions(spans, "end")) - 1
     return np.where(np.append(positions(others, "end"), -1)[row] > positions(spans, "start"), row, -1)
+
+
+def without_repeats(mentions: pl.DataFrame, tree: FeatureTree) -> pl.DataFrame:
+    """In "the screen's brightness", the first mention says nothing that the second does not."""
+    following = pl.col("sentence", "first", "feature").shift(-1).name.prefix("next_")
+    repeats = (
+        mentions.with_columns(following)
+        .with_row_index()
+        .filter(
+            pl.col("sentence") == pl.col("next_sentence"),
+            pl.col("next_first") - pl.col("stop") <= 1,
+            pl.col("feature") != ROOT,
+        )
+        .join(tree.lineage, left_on=["next_feature", "feature"], right_on=["feature", "ancestor"], how="semi")
+    )
+    return mentions.filter(~pl.int_range(pl.len(), dtype=pl.UInt32).is_in(repeats["index"].implode()))
 
 
 def in_reviews(mentions: pl.DataFrame, reading: Reading) -> pl.DataFrame:

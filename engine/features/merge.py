@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from engine.corpus.sheets import Sheet
+from engine.corpus.sheets.wording import pattern
 from engine.features.clusters import Listing, cluster_features, sheet_names, stated
 from engine.features.families import Families, heads, members
 from engine.features.lexicon import Terms, lexicon
@@ -75,7 +76,8 @@ class _Arrangement:
         """One shop lists the battery under Hardware, but another has a heading for it, or most have none."""
         cluster = self.clusters[feature]
         family, things = cluster[0].family, lexicon().things(self._terms(feature))
-        if cluster[0].is_heading or things not in members() or self.clusters[heading][0].family == family:
+        is_its_own = things in members() or {self.families.of((thing,)) for thing in things} == {family}
+        if cluster[0].is_heading or not is_its_own or self.clusters[heading][0].family == family:
             return False
         return family in self.branches or sum(len(item.rows) for item in cluster) > 3 * headed_rows
 
@@ -168,7 +170,8 @@ def _feature(cluster: list[Listing]) -> Feature:
     written = Counter(name for listing in cluster for _, name, _ in listing.rows)
     names: Counter[str] = Counter()
     for name, count in written.items():
-        names[tidy(split_unit(name)[0]) or name] += count
+        bare = split_unit(name)[0]
+        names[tidy(pattern("padding").sub("", bare) if cluster[0].is_heading else bare) or name] += count
     name, *aliases = sorted(names, key=lambda name: (-names[name], len(name), name))
     units = Counter(
         unit.name

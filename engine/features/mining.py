@@ -39,16 +39,19 @@ class Find:
         for wording, _ in self.wordings.most_common():
             forms.setdefault(atoms(wording), []).append(wording)
         counts: Counter[str] = Counter()
-        for stems, written in forms.items():
-            common = [form for form in written if 8 * self.wordings[form] >= self.wordings[written[0]]]
-            counts[lexicon().spelled.get(stems) or min(common, key=len)] += sum(self.wordings[form] for form in written)
+        for written in forms.values():
+            singular = written[0].removesuffix("s")
+            usual = singular if 8 * self.wordings[singular] > self.wordings[written[0]] else written[0]
+            counts[lexicon().shown(usual)] += sum(self.wordings[form] for form in written)
         names = [name for name, count in counts.most_common(_SHOWN_ALIASES) if 30 * count >= counts.total()]
         listed = [m.name for m in members().get(self.terms, ()) if lexicon().terms(m.name) == self.terms]
-        if listed and 4 * self.wordings.total() < self.count:
+        if listed and (families.knows(self.terms) or not names) and 4 * self.wordings.total() < self.count:
             names.insert(0, families.worded(listed))
-        elif not listed and self.compounds and 2 * (longer := self.compounds.most_common(1)[0])[1] > self.count:
+        elif (
+            not listed and self.compounds and 2 * (longer := self.compounds.most_common(1)[0])[1] > self.count
+        ):
             names.insert(0, longer[0])
-        return list(dict.fromkeys(tidy(_joined(name)) for name in names or [*self.compounds][:1]))
+        return list(dict.fromkeys(tidy(joined(name)) for name in names or [*self.compounds][:1]))
 
 
 def mine(targets: Targets, names: Names, families: Families, cues: pl.Series) -> list[Find]:
@@ -60,16 +63,20 @@ def mine(targets: Targets, names: Names, families: Families, cues: pl.Series) ->
         if not count:
             break
         for key, words in _readings(text, terms, names):
-            if names.feature(key) is None and names.feature(key := families.sense(key)) is None:
-                find = finds.setdefault(key, Find(key))
+            if not names.is_taken(key) and not names.is_taken(sense := families.sense(key)):
+                words = words if sense == key else ""
+                find = finds.setdefault(sense, Find(sense))
                 find.count += count
                 find.nouns += nouns
                 find.proper += proper * (words == text)
-                (find.wordings if words == text else find.compounds)[text] += count
+                if words == text:
+                    find.wordings[text] += count
+                elif lexicon().terms(text) == terms:
+                    find.compounds[text] += count
                 if words:
                     find.wordings[words] += 0
     for name, count in sorted(cues.drop_nulls().value_counts(name="uses").rows()):
-        if names.feature(key := lexicon().terms(name)) is None:
+        if not names.is_taken(key := lexicon().terms(name)):
             find = finds.setdefault(key, Find(key))
             find.count += count
             find.nouns += 100 * count
@@ -94,7 +101,12 @@ def _readings(text: str, terms: Terms, names: Names) -> Iterator[tuple[Terms, st
     parts = (" ".join(part) for part in stretches(tuple(words)))
     spelled = {lexicon().terms(part): part for part in parts} if len(words) <= LONGEST_NAME else {}
     spelled[lexicon().terms(text)] = text
-    if not is_listed(terms) and len(terms) == 2 and lexicon().things(terms) and lexicon().is_attribute(terms[1]):
+    if (
+        not is_listed(terms)
+        and len(terms) == 2
+        and lexicon().things(terms)
+        and lexicon().is_attribute(terms[1])
+    ):
         yield terms, spelled.get(terms, "")
     while len(terms) > 1 and not is_listed(terms) and not lexicon().things(terms[-1:]):
         terms = terms[:-1]
@@ -105,13 +117,21 @@ def _readings(text: str, terms: Terms, names: Names) -> Iterator[tuple[Terms, st
 
 
 def _is_noun(find: Find) -> bool:
-    is_empty = find.terms in lexicon().listed("empty") or not (find.terms in members() or lexicon().things(find.terms))
-    is_word = all(term.isalpha() for term in find.terms) and len("".join(find.terms)) > 1
-    return is_word and not is_empty and find.nouns > _NOUN * find.count and 2 * find.proper < find.count
+    is_empty = find.terms in lexicon().listed("empty") or not (
+        find.terms in members() or lexicon().things(find.terms)
+    )
+    name = "".join(find.terms)
+    is_word = (
+        name.isalpha() and len(name) > (2 if name.isascii() else 1) and bool(find.wordings or find.compounds)
+    )
+    return is_word and not is_empty and find.nouns > _NOUN * find.count and 3 * find.proper < find.count
 
 
-def _joined(text: str) -> str:
+def joined(text: str) -> str:
     """Tokens as they are written: with no space beside a character of an unspaced script."""
     words = text.split()
-    gaps = ("" if is_character(a[-1]) or is_character(b[0]) else " " for a, b in zip(words, words[1:], strict=False))
+    gaps = (
+        "" if is_character(a[-1]) or is_character(b[0]) else " "
+        for a, b in zip(words, words[1:], strict=False)
+    )
     return "".join(word + next(gaps, "") for word in words)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from engine.features.families import Families, members
+from engine.features.families import Families, heads, members
 from engine.features.lexicon import Terms, is_character, lexicon, stretches
 from engine.features.tree import ROOT, FeatureTree
 
@@ -25,9 +25,11 @@ class Claim(IntEnum):
     USER = 0
     NAME = 1
     ALIAS = 2
-    PART = 3
-    """The cord of "Cord length", or the plate of "Warming plate"."""
-    CONTEXT = 4
+    OWNER = 3
+    """The cord of "Cord length"."""
+    PART = 4
+    """The plate of "Warming plate"."""
+    CONTEXT = 5
     """The "Size" under "Display"."""
 
 
@@ -64,6 +66,16 @@ class Names:
         choice = self.exact(terms)
         return choice.usual if choice else None
 
+    def is_taken(self, terms: Terms) -> bool:
+        """Whether a feature goes by this name, and is not merely a side of what it names."""
+        return self.feature(terms) is not None and min(self._claims[terms].values())[0] != Claim.OWNER
+
+    def sides(self, terms: Terms) -> list[int]:
+        """The features that are a side of this thing, such as its length or type."""
+        return [
+            feature for feature, (claim, _) in self._claims.get(terms, {}).items() if claim == Claim.OWNER
+        ]
+
     def containing(self, terms: Terms) -> Choice:
         """The features on sheets whose names have all of these terms."""
         holders = [self._holders.get(term, set()) for term in terms]
@@ -80,7 +92,9 @@ class Names:
         return self._choices[(things or sides)[0]] if things or sides else Choice(ROOT)
 
 
-def _claims(terms: Terms, above: list[Terms], families: Families, is_alias: bool) -> Iterable[tuple[Terms, Claim]]:
+def _claims(
+    terms: Terms, above: list[Terms], families: Families, is_alias: bool
+) -> Iterable[tuple[Terms, Claim]]:
     things = lexicon().things(terms)
     owner = next((part for part in reversed(above) if lexicon().things(part)), ())
     home = {families.of(part) for part in above}
@@ -89,12 +103,14 @@ def _claims(terms: Terms, above: list[Terms], families: Families, is_alias: bool
         """Said alone, "resolution" is the display's, but "size" is not."""
         return any(member.family in home for member in members().get(side, ()))
 
+    if is_alias and above and heads(terms, families.of(terms)):
+        return  # One shop's "Battery" is the capacity, but a reviewer's is not.
     stands_alone = things or not owner or owner in lexicon().listed("whole") or is_at_home(terms)
     yield terms, (Claim.ALIAS if is_alias else Claim.NAME) if stands_alone else Claim.CONTEXT
     if owner and not {*owner} & {*terms}:
         yield (*owner, *terms), Claim.ALIAS
     if things and things != terms and not is_alias:
-        yield things, Claim.PART
+        yield things, Claim.OWNER
     for first in range(1, len(terms)):
         if lexicon().things(tail := terms[first:]):
             if not is_character(tail[0]) and tail[-1:] == things[-1:]:

@@ -11,7 +11,7 @@ import polars as pl
 from engine.corpus import Corpus
 from engine.corpus.sheets.wording import known, plain
 from engine.features.families import members
-from engine.features.lexicon import Terms, lexicon, without
+from engine.features.lexicon import Terms, lexicon, spellings, without
 from engine.progress import Progress
 from engine.spans import quote
 from engine.text.language import Tag
@@ -22,7 +22,7 @@ SURE = 0.5
 """The confidence from which a target counts."""
 _POINTED_AT = 0.12
 """The share of its uses that come after "this", from which a common phrase is a name for the product."""
-_PROPER = 0.25
+_PROPER = 0.15
 """The share of its uses with a capital, from which a word of a product's name is taken for a brand."""
 _MOST_ENTITIES = 5000
 
@@ -45,7 +45,9 @@ class Targets:
         return _bare(self.respelled.get(text, text), self.products)
 
 
-def find_targets(corpus: Corpus, reading: Reading, protected: Collection[Terms], progress: Progress) -> Targets:
+def find_targets(
+    corpus: Corpus, reading: Reading, protected: Collection[Terms], progress: Progress
+) -> Targets:
     """`protected` are the names of features on sheets, which are never taken for a brand."""
     spans = reading.targets.sort("first")
     uses = _uses(spans, corpus, reading)
@@ -72,7 +74,9 @@ def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading) -> pl.DataFrame
     size = len(reading.words)
     # One use is easily mistagged, so a word is as much a noun as it is in the whole corpus.
     is_noun = (reading.tag == Tag.NOUN) | (reading.tag == Tag.NAME)
-    noun_share = np.bincount(reading.word[is_noun], minlength=size) / np.bincount(reading.word, minlength=size).clip(1)
+    noun_share = np.bincount(reading.word[is_noun], minlength=size) / np.bincount(
+        reading.word, minlength=size
+    ).clip(1)
     place = reading.sentences[spans["sentence"]]
     start = reading.tokens["start"].gather(spans["first"])
     opening = quote(place.with_columns(start=start, end=start + 2), corpus.reviews)
@@ -92,7 +96,9 @@ def _respellings(texts: pl.Series) -> dict[str, str]:
     key = pl.col("text").str.normalize("NFKD").str.replace_all(r"[\p{M} -]", "")
     key = key.str.replace_many([2 * letter for letter in letters], letters)
     ranked = texts.value_counts().sort("count", "text", descending=[True, False])
-    ranked = ranked.with_columns(usual=pl.col("text").first().over(key), is_long=key.str.len_chars() > 4)
+    ranked = ranked.with_columns(
+        usual=pl.col("text").first().over(key), is_long=pl.col("text").str.len_chars() > 4
+    )
     return dict(ranked.filter("is_long", pl.col("text") != pl.col("usual"))["text", "usual"].rows())
 
 
@@ -114,19 +120,25 @@ def _kinds(phrases: pl.DataFrame) -> set[Terms]:
     least = max(3, max(pointed.values(), default=0) / 8)
     kinds = {terms for terms, count in pointed.items() if count >= max(least, _POINTED_AT * counts[terms])}
     kinds -= lexicon().listed("empty") | lexicon().listed("slight")
-    groups = [{lexicon().terms(word) for word in entry.split("/")} for entry in lexicon().written("products")]
+    listed = [[lexicon().terms(word) for word in spellings(entry)] for entry in lexicon().written("products")]
+    groups = [set(group) for group in listed]
     # A camera is the product only if it is pointed at; otherwise it is a phone's.
-    plausible = [group for group in groups if group & kinds or not group <= members().keys()]
+    plausible = [set(group) for group in listed if group[0] in kinds or group[0] not in members()]
     commonest = max(plausible, key=lambda group: sum(counts[terms] for terms in group))
     spelled = {terms for group in groups if group & kinds for terms in group}
-    generic = {lexicon().terms(word) for language in LANGUAGES.values() for word in language.listed("generic")}
+    generic = {
+        lexicon().terms(word) for language in LANGUAGES.values() for word in language.listed("generic")
+    }
     return (kinds - members().keys()) | spelled | (commonest - members().keys()) | generic
 
 
 def _brands(corpus: Corpus, phrases: pl.DataFrame, protected: Collection[Terms]) -> set[Terms]:
     """Listed brands, the sheets' own, and the words of products' names that come first or have a capital."""
     stated = {
-        spec.value for sheet in corpus.sheets for spec in sheet.specs if plain(spec.path[-1]) in known("brands")
+        spec.value
+        for sheet in corpus.sheets
+        for spec in sheet.specs
+        if plain(spec.path[-1]) in known("brands")
     }
     found = {lexicon().terms(name) for name in stated} | lexicon().listed("brands")
     uses: dict[Terms, list[int]] = defaultdict(lambda: [0, 0])
@@ -134,11 +146,17 @@ def _brands(corpus: Corpus, phrases: pl.DataFrame, protected: Collection[Terms])
         tally = uses[lexicon().terms(text)]
         tally[0] += count
         tally[1] += proper
+    found = {terms for terms in found if terms not in members()}
+    acronyms = {term for terms in lexicon().listed("capitals") for term in terms}
     for entity in corpus.reviews["entity"].unique().sort().head(_MOST_ENTITIES):
         words = entity.split()
         leads = {lexicon().terms(" ".join(words[:size])) for size in (1, 2)}
-        for terms in leads | {lexicon().terms(word) for word in words[2:12]}:
+        for terms in leads | {lexicon().terms(word) for word in words[1:12]}:
             count, proper = uses.get(terms, (0, 0))
-            if (count or terms in leads) and _PROPER * count <= proper:
+            if terms in members():
+                is_brand = count >= 10 and count < 2 * proper and not acronyms.issuperset(terms)
+            else:
+                is_brand = bool(count or terms in leads) and _PROPER * count <= proper
+            if is_brand:
                 found.add(terms)
-    return {terms for terms in found if terms not in members() and terms not in protected}
+    return found - {*protected}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from engine.corpus.cleaning import clean_name
+from engine.corpus.duplicates import find_duplicates
 from engine.errors import UsageError
 from engine.features.edits.file import FILE
 from engine.features.edits.model import SIDES, Edit, Edits, check_move, route
@@ -162,8 +163,17 @@ def _merge_products(analysis: "Analysis", product: str, into: str) -> "Analysis"
     if product not in corpus.reviews["entity"]:
         raise UsageError(f"No product is called “{product}”.")
     reviews = corpus.reviews.with_columns(pl.col("entity").replace(product, into))
+    # Variants often carry the same reviews. A repeat keeps its row, but belongs to no product.
+    rows = (reviews["entity"] == into).arg_true()
+    repeats = rows.filter(find_duplicates(reviews[rows]))
+    is_kept = ~pl.col("review").is_in(repeats.implode())
     return replace(
         analysis,
-        corpus=replace(corpus, reviews=reviews),
+        corpus=replace(
+            corpus, reviews=reviews.with_columns(reviews["entity"].clone().scatter(repeats, None))
+        ),
         tree=replace(tree, specs=tree.specs.with_columns(pl.col("product").replace(product, into))),
+        segments=analysis.segments.filter(is_kept),
+        mentions=analysis.mentions.filter(is_kept),
+        descriptors=analysis.descriptors.filter(is_kept),
     )

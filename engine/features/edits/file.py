@@ -1,8 +1,7 @@
 """Reading and writing `features.toml`. Each call raises `InputError` if the file cannot be used."""
 
-import os
+import errno
 import re
-import shutil
 import tomllib
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, NoReturn
 from engine.corpus.decoding import decode
 from engine.errors import InputError, UsageError
 from engine.features.edits.model import ACTIONS, SIDES, Edit, Edits, check_name
+from engine.saving import write_whole
 
 FILE = "features.toml"
 VERSION = 1
@@ -88,21 +88,14 @@ class _Source:
     def save(self, text: str) -> Edits:
         self.text = text
         edits = self.edits()
-        path = self.path.resolve()
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-            raise InputError(f"The edit was not saved: {self.path} is read-only. Edit a copy of the corpus.")
         try:
-            with draft.open("w", encoding="utf-8", newline=self.newline) as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
+            write_whole(self.path, text, self.newline)
         except OSError as error:
-            draft.unlink(missing_ok=True)
-            raise InputError(f"The edit was not saved to {self.path}: {error.strerror}.") from error
+            is_locked = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+            cause = (
+                "it or its folder is read-only. Edit a copy of the corpus" if is_locked else error.strerror
+            )
+            raise InputError(f"The edit was not saved to {self.path}: {cause}.") from error
         return edits
 
     def _edit(self, table: dict[str, Any], start: int) -> Edit:
