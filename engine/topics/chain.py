@@ -39,6 +39,7 @@ class Chain:
     ) -> None:
         """Terms below `one_sided` are one-sided. `smoothers` is the others' β′, by term, side and topic."""
         self.sweeps = 0
+        self.size = len(documents.term)
         self.topics = smoothers.shape[-1]
         self.smoothers = smoothers
         self._documents, self._one_sided, self._topics_by_side = documents, one_sided, topics_by_side
@@ -66,11 +67,14 @@ class Chain:
         self._random = random.integers(2**63, size=1, dtype=np.uint64)
         self.counts = self._count()
 
-    def run(self, sweeps: int) -> Iterator[None]:
-        """Sample, pausing every twentieth of a second or so. `counts` is brought up to date at the end."""
-        tables = self._tables()
+    def run(self, sweeps: int, softening: float = 0) -> Iterator[None]:
+        """Sample, pausing every twentieth of a second or so. `counts` is brought up to date at the end.
+
+        `softening` is added to every word's smoother meanwhile.
+        """
+        tables = self._tables(softening)
         model = self.topics, self._topics_by_side, self.topics * ALPHA - GAMMA
-        at_once = max(1, WORK_PER_CALL * WIDTH // (self._width * (len(self._bag) + len(self.topic)) + 1))
+        at_once = max(1, WORK_PER_CALL * WIDTH // (self._width * (self.size + len(self.topic)) + 1))
         for left in range(sweeps, 0, -at_once):
             sweep(min(left, at_once), *model, *self._layout, self.topic, self.side, *tables, self._random)
             self.sweeps += min(left, at_once)
@@ -87,7 +91,7 @@ class Chain:
             + _log_evidence(mixes.reshape(-1, self.topics).T, ALPHA)
             + _log_evidence(documents.sum(axis=2).T, GAMMA)
         )
-        return total / max(len(self._bag), 1)
+        return total / max(self.size, 1)
 
     def topic_mixes(self) -> Floats:
         """θ, by document and topic."""
@@ -110,14 +114,15 @@ class Chain:
         shape = -1, SIDES, self.topics
         return Counts(words[: self._one_sided], words[self._one_sided :].reshape(shape), bags.reshape(shape))
 
-    def _tables(self) -> tuple[Floats, Floats, Floats, Floats]:
+    def _tables(self, softening: float) -> tuple[Floats, Floats, Floats, Floats]:
         def padded(*parts: Floats, spare: float) -> Floats:
             rows = np.concatenate([part.reshape(-1, self.topics) for part in parts])
             table = _aligned(len(rows) * self._width).reshape(len(rows), self._width)
             table[:, : self.topics], table[:, self.topics :] = rows, spare
             return table.ravel()
 
-        one_sided, two_sided = self.counts.one_sided + BETA, self.counts.two_sided + self.smoothers
+        one_sided = self.counts.one_sided + BETA + softening
+        two_sided = self.counts.two_sided + self.smoothers + softening
         documents = self.counts.documents
         return (
             padded(one_sided, two_sided, spare=1),

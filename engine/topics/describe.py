@@ -13,6 +13,8 @@ LABEL_WORDS = 3
 LIFT = 0.6
 """Relevance is a word's log count in a topic, less this much of its log count everywhere. With no lift,
 words such as the product's name head every topic."""
+RARE = 5
+"""Added to the count everywhere, so that a rare word does not win on lift alone."""
 POLARITIES_FROM = 600
 """Polarities are listed for so many of the commonest sentiment words: a rare word's is mostly noise."""
 
@@ -45,8 +47,8 @@ def describe(
 
 
 def _most_relevant(terms: pl.DataFrame, counts: Ints) -> list[str]:
-    seen = np.flatnonzero(counts)
-    relevance = np.log(counts[seen]) - LIFT * np.log(terms["uses"].to_numpy()[seen])
+    seen = np.flatnonzero(counts > (counts.max(initial=0) > 2))  # One use is chance, if there is better.
+    relevance = np.log(counts[seen]) - LIFT * np.log(terms["uses"].to_numpy()[seen] + RARE)
     return (
         terms["spelling"]
         .gather(seen[np.argsort(-relevance, kind="stable")])

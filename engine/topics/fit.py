@@ -1,7 +1,7 @@
 """Fitting: sampling and L-BFGS by turns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -31,13 +31,30 @@ class Schedule:
     """The fit ends when an interval adds less than this to the log likelihood a word."""
     steps: int
     """Of L-BFGS, each time."""
+    anneals: bool
+    """Whether the burn-in starts with large smoothers and shrinks them. With β = 0.01 from the start, a
+    word sticks in whichever topic first had it, and topics are worse and vary more with the seed."""
+
+    def stretched(self, terms: int) -> "Schedule":
+        """A small corpus needs slower annealing, and can afford it."""
+        if not self.anneals:
+            return self
+        extra = self.burn_in * (int(np.clip(SMALL_CORPUS // (terms + 1), 1, LONGEST_STRETCH)) - 1)
+        return replace(
+            self, burn_in=self.burn_in + extra, longest=self.longest + extra, usual=self.usual + extra
+        )
+
+    def softening(self, sweeps: int) -> float:
+        """Takes β from 1 down to its own value, geometrically."""
+        return float(BETA ** min(sweeps / self.burn_in, 1) - BETA) if self.anneals else 0
 
 
 SCHEDULES = {
-    "auto": Schedule(burn_in=100, interval=50, longest=1000, usual=250, least_gain=0.003, steps=12),
-    "paper": Schedule(burn_in=500, interval=100, longest=2000, usual=2000, least_gain=-np.inf, steps=100),
+    "auto": Schedule(100, 50, longest=1000, usual=220, least_gain=0.003, steps=12, anneals=True),
+    "paper": Schedule(500, 100, longest=2000, usual=2000, least_gain=-np.inf, steps=100, anneals=False),
 }
 MEASURE_EVERY = 25
+SMALL_CORPUS, LONGEST_STRETCH = 200_000, 10
 SEED_POLARITY = 1.0
 """The least that a seed has, in a corpus too small to teach it more."""
 
@@ -47,6 +64,7 @@ def fit(
 ) -> TopicModel:
     progress(0)
     vocabulary, documents = gather(reading, settings.seed)
+    progress(0)
     y = smoothers.prior_mode(len(vocabulary.terms) - vocabulary.aspects, settings.topics)
     chain = Chain(documents, vocabulary.aspects, smoothers.smoothers(y), settings.seed)
     run = Run(chain, SCHEDULES[settings.schedule], progress)
@@ -66,13 +84,13 @@ class Run:
     """A chain on a schedule. Iterating samples, pausing now and then with whether L-BFGS is due."""
 
     def __init__(self, chain: Chain, schedule: Schedule, progress: Progress) -> None:
-        self.chain, self.schedule, self._progress = chain, schedule, progress
+        self.chain, self.schedule, self._progress = chain, schedule.stretched(chain.size), progress
         self.likelihood: dict[int, float] = {}
 
     def __iter__(self) -> Iterator[bool]:
         chain, schedule = self.chain, self.schedule
         while chain.sweeps < schedule.longest:
-            for _ in chain.run(MEASURE_EVERY):
+            for _ in chain.run(MEASURE_EVERY, schedule.softening(chain.sweeps)):
                 self.report()
             self.likelihood[chain.sweeps] = chain.likelihood()
             due = chain.sweeps >= schedule.burn_in and chain.sweeps % schedule.interval == 0

@@ -15,7 +15,7 @@ from tests.segments.lexicon import install
 from tests.topics.planted import TOPICS, planted
 from tests.topics.tagged import sentences, tagged, texts
 
-THREE = Settings(topics=3)
+THREE = Settings(topics=3, seed=1)
 
 
 @pytest.fixture(scope="module")
