@@ -1,16 +1,19 @@
 """The words around a span, and the best of them to quote for a point."""
 
 import re
-from collections.abc import Container
+from bisect import bisect_left, bisect_right
 from unicodedata import east_asian_width
 
-from engine.summary.index import Span
+import numpy as np
+
+from engine.corpus.model import TEXTS
+from engine.summary.links import places, rows_of
 from engine.summary.model import Quote
 from engine.summary.tally import Tally
 
 REACH = 90
 """How far a quotation goes on each side of its span, in characters. Wide ones say more, so get half."""
-CANDIDATES = 8
+CANDIDATES = 4
 GOOD_LENGTH = range(25, 160)
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’)]*(?=\s)|[。！？；]+”?|\n")
 
@@ -31,24 +34,34 @@ def sentence_around(text: str, start: int, end: int) -> str:
     return opening + " ".join(text[first:stop].split()) + closing
 
 
-def best_quote(tally: Tally, point: int, wording: str, used: Container[str] = ()) -> Quote:
-    """Of some reviews spread over time, the one that makes the point most plainly."""
-    reviews = tally.point_reviews(point)
+class Quoter:
+    """Finds the plainest sentence for each of a product's points, and avoids using one twice."""
 
-    def merit(candidate: tuple[int, Span, str]) -> float:
-        review, span, text = candidate
-        rating = tally.catalogue.rating[review]
-        agrees = bool(rating >= 4 if span.positive else rating <= 3)
-        is_plain = wording.casefold() in text.casefold()
-        is_whole = len(text) in GOOD_LENGTH and "…" not in (text[0], text[-1])
-        return span.confidence + 0.5 * is_plain + 0.3 * is_whole + 0.2 * agrees - (text in used)
+    def __init__(self, tally: Tally) -> None:
+        self._tally, self._used = tally, set[str]()
+        columns = tally.index.segment_rows.columns
+        rows = rows_of(columns["review"], tally.reviews)
+        point, rating = columns["point"][rows], tally.catalogue.rating[columns["review"][rows]]
+        agrees = np.where(columns["positive"][rows], rating >= 4, rating <= 3)
+        may_be_plain = columns["end"][rows] - columns["start"][rows] == tally.index.lengths[point]
+        merit = columns["confidence"][rows] + 0.2 * agrees
+        order = np.lexsort((-merit - 0.5 * may_be_plain, point))
+        order = order[places(point[order]) < CANDIDATES]
+        self._points, self._merits = point[order].tolist(), merit[order].tolist()
+        self._places = [columns[name][rows[order]].data for name in ("review", "field", "start", "end")]
 
-    candidates = [
-        (review, span, sentence_around(tally.catalogue.text(review, span.field), span.start, span.end))
-        for review in reviews[:: 1 + (len(reviews) - 1) // CANDIDATES].tolist()
-        for span in tally.index.segments(review)
-        if span.point == point
-    ]
-    review, _, text = max(candidates, key=merit)
-    source = tally.catalogue.review(review)
-    return Quote(text, source.id, source.rating, source.date)
+    def quote(self, point: int) -> Quote:
+        catalogue, wording = self._tally.catalogue, self._tally.wording(point).casefold()
+        reviews, fields, starts, ends = self._places
+        candidates = []
+        for at in range(bisect_left(self._points, point), bisect_right(self._points, point)):
+            text = sentence_around(catalogue.text(reviews[at], TEXTS[fields[at]]), starts[at], ends[at])
+            is_whole = len(text) in GOOD_LENGTH and "…" not in (text[0], text[-1])
+            faults = 0.5 * (wording not in text.casefold()) + 0.3 * (not is_whole) + (text in self._used)
+            candidates.append((faults - self._merits[at], at, text))
+            if not faults:
+                break
+        _, at, text = min(candidates)
+        self._used.add(text)
+        source = catalogue.review(reviews[at])
+        return Quote(text, source.id, source.rating, source.date)

@@ -1,14 +1,15 @@
 """An analysis arranged for counting. It is built once, and serves every product and filter."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from engine.analysis import Analysis
 from engine.arrays import Ints
-from engine.corpus import Corpus
+from engine.corpus.model import TEXTS, Corpus
 from engine.features.tree import FeatureTree
 from engine.summary.links import Links
 from engine.summary.search import term_pattern
@@ -26,7 +27,25 @@ class Span(NamedTuple):
     point: int = NO_POINT
     positive: bool | None = None
     """None for a mere mention."""
-    confidence: float = 0.0
+
+
+class Spans:
+    """Segments or mentions as arrays, in the order of their reviews."""
+
+    def __init__(self, table: pl.DataFrame) -> None:
+        if not table["review"].is_sorted():
+            table = table.sort("review", maintain_order=True)
+        table = table.with_columns(pl.col("field").cast(pl.Enum(TEXTS)).to_physical())
+        self.columns = {
+            name: table[name].to_numpy() for name in ("review", *Span._fields, "confidence") if name in table
+        }
+
+    def of(self, review: int) -> list[Span]:
+        first, stop = (bisect_left(self.columns["review"].data, at) for at in (review, review + 1))
+        fields, *rest = (
+            self.columns[name][first:stop].tolist() for name in Span._fields if name in self.columns
+        )
+        return list(map(Span, (TEXTS[field] for field in fields), *rest))
 
 
 class Index:
@@ -36,7 +55,8 @@ class Index:
         self.analysis, self.tree = analysis, analysis.tree
         points, segments = analysis.points, analysis.segments
         self.overall = {False: len(points), True: len(points) + 1}
-        self._texts = points["text"]
+        self.texts: list[str] = points["text"].to_list()
+        self.lengths = np.append(points["text"].str.len_chars().to_numpy(), [0, 0])
         self.positive = np.append(points["positive"].to_numpy(), [False, True])
         self.feature = np.append(points["feature"].to_numpy(), [0, 0])
         self.is_verdict = np.append(points["overall"].to_numpy(), [True, True])
@@ -46,9 +66,8 @@ class Index:
         review, point = segments["review"].to_numpy(), segments["point"].to_numpy()
         self.popularity = np.bincount(point, minlength=len(self.positive))
         verdict = self.is_verdict[point]
-        self.points = Links(
-            np.append(review, review[verdict]), np.append(point, len(points) + self.positive[point[verdict]])
-        )
+        listed = np.where(verdict, len(points) + self.positive[point], point)
+        self.points = Links(np.append(review, review[verdict]), np.append(point, listed[verdict]))
         # A segment counts for its point's feature, so that a feature never has fewer reviews than its points.
         feature, side = self.feature[point], np.where(self.positive[point], PRAISED, FAULTED)
         self.features = Links(
@@ -62,7 +81,8 @@ class Index:
 
         described = analysis.descriptors.select("feature", "text")
         kinds = described.unique().sort("feature", "text").with_row_index("kind")
-        self.descriptor_texts, self.descriptor_feature = kinds["text"], kinds["feature"].to_numpy()
+        self.descriptor_texts: list[str] = kinds["text"].to_list()
+        self.descriptor_feature = kinds["feature"].to_numpy()
         kind = described.join(kinds, on=["feature", "text"], maintain_order="left")["kind"]
         self.descriptors = Links(analysis.descriptors["review"].to_numpy(), kind.to_numpy())
 
@@ -72,8 +92,13 @@ class Index:
         for product, feature_stated, value in self.tree.specs["product", "feature", "value"].iter_rows():
             if product is not None and value:
                 self.values[product].setdefault(feature_stated, value)
-        self._segments = _ByReview(segments, "start", "end", "point", "confidence")
-        self._mentions = _ByReview(analysis.mentions, "start", "end", "feature")
+        self.segment_rows = Spans(
+            segments.with_columns(
+                point=pl.Series(listed), feature=pl.Series(feature), positive=pl.Series(self.positive[point])
+            )
+        )
+        """A bare verdict has its side's overall point here."""
+        self._mentions = Spans(analysis.mentions)
 
     def is_foreign(self, review: int) -> bool:
         at = self.foreign.searchsorted(self.foreign.dtype.type(review))
@@ -82,29 +107,21 @@ class Index:
     def is_overall(self, point: int) -> bool:
         return point >= self.overall[False]
 
-    def text(self, point: int) -> str:
-        text: str = self._texts.item(point)
-        return text
-
     def worded(self, points: Ints, typed: str) -> Ints:
         """Those of the specific points whose wording has every word typed."""
         for word in typed.split():
-            points = points[self._texts.gather(points).str.contains(term_pattern(word)).to_numpy()]
+            points = points[
+                self.analysis.points["text"].gather(points).str.contains(term_pattern(word)).to_numpy()
+            ]
         return points
 
     def segments(self, review: int) -> list[Span]:
-        """A review's pros and cons. A bare verdict has its side's overall point."""
-        spans = []
-        for field, start, end, point, confidence in self._segments.rows(review):
-            positive = bool(self.positive[point])
-            shown = self.overall[positive] if self.is_verdict[point] else point
-            spans.append(Span(field, start, end, int(self.feature[point]), shown, positive, confidence))
-        return spans
+        return self.segment_rows.of(review)
 
     def feature_spans(self, review: int, feature: int) -> list[Span]:
         """What a review says about a feature and those under it: pros and cons first, then mentions."""
         branch = self.tree.branch(feature)
-        spans = self.segments(review) + [Span(*row) for row in self._mentions.rows(review)]
+        spans = self.segments(review) + self._mentions.of(review)
         return [span for span in spans if span.feature in branch]
 
 
@@ -119,20 +136,6 @@ def unanalysed(corpus: Corpus) -> Analysis:
     return Analysis(
         corpus, corpus.settings, nothing, nothing, FeatureTree(), nothing, nothing, nothing["review"]
     )
-
-
-class _ByReview:
-    def __init__(self, spans: pl.DataFrame, *columns: str) -> None:
-        if not spans["review"].is_sorted():
-            spans = spans.sort("review", maintain_order=True)
-        self._review = spans["review"].cast(pl.Int64).to_numpy()
-        self._field = spans["field"]
-        self._columns = [spans[name].to_numpy() for name in columns]
-
-    def rows(self, review: int) -> list[tuple[Any, ...]]:
-        first, stop = self._review.searchsorted((review, review + 1)).tolist()
-        fields = self._field.slice(first, stop - first).to_list()
-        return list(zip(fields, *(column[first:stop].tolist() for column in self._columns), strict=True))
 
 
 def _ancestors(tree: FeatureTree) -> Ints:

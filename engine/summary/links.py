@@ -3,6 +3,7 @@
 This is NumPy rather than Polars so that a key press never queues behind a fit for Polars' threads.
 """
 
+from bisect import bisect_left
 from typing import Self
 
 import numpy as np
@@ -19,6 +20,18 @@ def firsts(*columns: Ints) -> Flags:
     return differs
 
 
+def places(group: Ints) -> Ints:
+    """Each row's place in its run of equal values, from zero."""
+    position = np.arange(len(group))
+    return position - np.maximum.accumulate(position * firsts(group))
+
+
+def rows_of(sorted_reviews: Ints, reviews: Ints) -> Ints:
+    """The rows that belong to these reviews, in their order."""
+    wanted = reviews.astype(sorted_reviews.dtype)
+    return expand(sorted_reviews.searchsorted(wanted), sorted_reviews.searchsorted(wanted, "right"))[0]
+
+
 class Links:
     """The distinct pairs of a review and an item, which is any number below 2**32."""
 
@@ -29,9 +42,8 @@ class Links:
 
     def of(self, reviews: Ints) -> tuple[Ints, Ints]:
         """The pairs of these reviews, in their order, and then by item."""
-        wanted = reviews.astype(np.uint32)
-        rows, owner = expand(self._review.searchsorted(wanted), self._review.searchsorted(wanted, "right"))
-        return wanted[owner], self._item[rows]
+        rows = rows_of(self._review, reviews)
+        return self._review[rows], self._item[rows]
 
 
 class Groups:
@@ -44,6 +56,8 @@ class Groups:
         self.starts = np.flatnonzero(firsts(keys >> 32))
         self.items = keys[self.starts] >> 32
         self.counts = np.diff(self.starts, append=len(keys))
+        # A single number comes out of a memory view several times faster than out of an array.
+        self._views = self.items.data, self.starts.data, self.counts.data
 
     @classmethod
     def rolled_up(cls, review: Ints, item: Ints, ancestors: Ints) -> Self:
@@ -61,7 +75,8 @@ class Groups:
         return cls(np.concatenate(reviews), np.concatenate(items))
 
     def __getitem__(self, item: int) -> Ints:
-        at = self.items.searchsorted(item)
-        if at == len(self.items) or self.items[at] != item:
+        items, starts, counts = self._views
+        at = bisect_left(items, item)
+        if at == len(items) or items[at] != item:
             return self.reviews[:0]
-        return self.reviews[self.starts[at] : self.starts[at] + self.counts[at]]
+        return self.reviews[starts[at] : starts[at] + counts[at]]

@@ -1,4 +1,7 @@
-"""A summary as plain data: what the exports render and the Python API returns. Every count is of reviews."""
+"""A summary as plain data: what the exports render and the Python API returns. Every count is of reviews.
+
+None is frozen, because a large export makes millions, and frozen ones take three times as long to make.
+"""
 
 from dataclasses import dataclass
 from datetime import date
@@ -9,7 +12,7 @@ COMPARED = range(2, 5)
 """How many products a comparison takes."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Quote:
     text: str
     """The sentence that makes the point, with "…" where a long one is cut."""
@@ -19,7 +22,7 @@ class Quote:
     date: date | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Impact:
     rating: float
     """The mean rating of the reviews that make the point."""
@@ -29,7 +32,7 @@ class Impact:
     """How far they move the product's mean: it would be this much lower without them."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Trend:
     periods: tuple[date, ...]
     """The first day of each of some equal stretches of the calendar."""
@@ -47,7 +50,7 @@ class Said(NamedTuple):
     reviews: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Point:
     text: str
     positive: bool
@@ -63,7 +66,7 @@ class Point:
     quote: Quote | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Standing:
     """How a feature fares, with all that is under it."""
 
@@ -76,7 +79,7 @@ class Standing:
     """What the product's spec sheets say."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class FeatureSummary:
     name: str
     path: tuple[str, ...]
@@ -89,7 +92,7 @@ class FeatureSummary:
     children: list["FeatureSummary"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ProductSummary:
     name: str
     reviews: int
@@ -110,7 +113,7 @@ class ProductSummary:
     features: list[FeatureSummary]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Contrast:
     """One feature across the products of a comparison."""
 
@@ -119,7 +122,7 @@ class Contrast:
     standings: list[Standing]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Summary:
     corpus: str
     filter: str

@@ -1,18 +1,17 @@
 """An analysis → a summary."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine.analysis import Analysis
 from engine.errors import UsageError
 from engine.features.tree import ROOT
 from engine.summary.catalogue import Catalogue
-from engine.summary.excerpts import best_quote
+from engine.summary.comparison import compare
+from engine.summary.excerpts import Quoter
 from engine.summary.filters import Filter
 from engine.summary.index import Index
-from engine.summary.model import ALL_PRODUCTS, COMPARED, FeatureSummary, Point, ProductSummary, Said, Summary
-from engine.summary.tally import PointOrder, Tally, compare
+from engine.summary.model import ALL_PRODUCTS, COMPARED, FeatureSummary, Point, ProductSummary, Summary
+from engine.summary.tally import PointOrder, Tally
 
 POINTS_A_FEATURE = 3
 
@@ -63,13 +62,10 @@ def summary_of(
 
 
 def _product(tally: Tally, top: int | None, order: PointOrder) -> ProductSummary:
-    quoted: set[str] = set()
+    quoter = Quoter(tally)
 
-    def with_quote(number: int) -> Point:
-        point = tally.point(number)
-        quote = best_quote(tally, number, point.text, quoted)
-        quoted.add(quote.text)
-        return replace(point, quote=quote)
+    def with_quote(point: int) -> Point:
+        return tally.point(point, quoter.quote(point))
 
     pros, cons = tally.points(True, order=order), tally.points(False, order=order)
     praise, blame = tally.overall(True), tally.overall(False)
@@ -90,12 +86,7 @@ def _product(tally: Tally, top: int | None, order: PointOrder) -> ProductSummary
 
 
 def _features(tally: Tally) -> list[FeatureSummary]:
-    own: dict[tuple[int, bool], list[Said]] = defaultdict(list)
-    for positive in (True, False):
-        points = tally.points(positive)
-        for point, feature in zip(points.tolist(), tally.index.feature[points].tolist(), strict=True):
-            if len(own[feature, positive]) < POINTS_A_FEATURE:
-                own[feature, positive].append(tally.said(point))
+    pros, cons = (tally.own_points(positive, POINTS_A_FEATURE) for positive in (True, False))
 
     def below(parent: int) -> list[FeatureSummary]:
         return [
@@ -104,8 +95,8 @@ def _features(tally: Tally) -> list[FeatureSummary]:
                 tally.index.paths[feature],
                 tally.standing(feature),
                 tally.descriptors(feature),
-                own[feature, True],
-                own[feature, False],
+                pros.get(feature, []),
+                cons.get(feature, []),
                 tally.trend(tally.feature_reviews(feature)),
                 below(feature),
             )

@@ -1,7 +1,6 @@
 """What one product's reviews say: its points and features, counted and ranked, and the reviews of each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -10,14 +9,13 @@ from engine.arrays import Floats, Ints
 from engine.features.tree import ROOT
 from engine.summary.catalogue import Catalogue
 from engine.summary.index import NO_POINT, SIDES, Index
-from engine.summary.links import Groups, firsts
-from engine.summary.model import Contrast, Impact, Point, Said, Standing, Trend
-from engine.summary.trend import FEW, Timeline
+from engine.summary.links import Groups, places
+from engine.summary.model import Impact, Point, Quote, Said, Standing, Trend
+from engine.summary.trend import FEW, FEW_FOR_A_TREND, Timeline
 
 PointOrder = Literal["most said", "most stars", "fastest growing"]
 VERDICTS_NAMED = 3
 DESCRIPTORS_NAMED = 6
-CLEAR_LEAD = 0.1
 FOLLOWED = 30
 """How many of its reviews are enough to find a point again."""
 
@@ -48,7 +46,15 @@ class Tally:
         counts[ROOT] = len(self.reviews)
         self._mentioned, self._praised, self._faulted = counts.reshape(len(SIDES), -1).tolist()
         self._values = index.values.get(product, {})
-        self._descriptors = _commonest_descriptors(index, Groups(*index.descriptors.of(self.reviews)))
+        kinds = Groups(*index.descriptors.of(self.reviews))
+        order = np.argsort(-kinds.counts, kind="stable")
+        self._descriptors = _first_of_each(
+            index.descriptor_feature,
+            index.descriptor_texts,
+            kinds.items[order],
+            kinds.counts[order],
+            DESCRIPTORS_NAMED,
+        )
 
         shown = set(np.flatnonzero(counts[: len(index.tree)]).tolist())
         shown.update(above for feature in self._values for above in index.tree.ancestry(feature))
@@ -69,8 +75,7 @@ class Tally:
         )
 
     def descriptors(self, feature: int) -> list[Said]:
-        texts = self.index.descriptor_texts
-        return [Said(texts.item(kind), count) for kind, count in self._descriptors.get(feature, [])]
+        return self._descriptors.get(feature, [])
 
     def feature_reviews(self, feature: int) -> Ints:
         """The newest first. The root has every review."""
@@ -94,31 +99,39 @@ class Tally:
         scores = self._growths() if order == "fastest growing" else self._effects() * (1 if positive else -1)
         return kept[np.argsort(-scores[self._points.items.searchsorted(kept)], kind="stable")]
 
+    def own_points(self, positive: bool, most: int) -> dict[int, list[Said]]:
+        """For each feature, the first few points about it and not about one under it."""
+        ranked = self.points(positive)
+        return _first_of_each(self.index.feature, self.index.texts, ranked, self.counts(ranked), most)
+
     def overall(self, positive: bool) -> int | None:
         """The point that gathers a side's bare verdicts, if there are any."""
         point = self.index.overall[positive]
         return point if len(self._points[point]) else None
 
-    def point(self, point: int) -> Point:
+    def point(self, point: int, quote: Quote | None = None) -> Point:
         index, reviews = self.index, self._points[point]
         other = int(index.opposite[point])
-        disputed = other != NO_POINT and index.positive[other] != index.positive[point]
+        is_disputed = (
+            other != NO_POINT and len(self._points[other]) and index.positive[other] != index.positive[point]
+        )
         return Point(
             self.wording(point),
             bool(index.positive[point]),
             index.paths[index.feature[point]],
             len(reviews),
             self.share(len(reviews)),
-            said if disputed and (said := self.said(other)).reviews else None,
+            self.said(other) if is_disputed else None,
             self.impact(reviews),
             self.trend(reviews),
+            quote,
         )
 
     def share(self, count: int) -> float | None:
         return count / self.analysed if count > 1 and not self.is_preview else None
 
-    def most_reviews(self, points: Ints) -> int:
-        return int(self._points.counts[self._points.items.searchsorted(points)].max(initial=1))
+    def counts(self, points: Ints) -> Ints:
+        return self._points.counts[self._points.items.searchsorted(points)]
 
     def said(self, point: int) -> Said:
         return Said(self.wording(point), len(self._points[point]))
@@ -126,10 +139,10 @@ class Tally:
     def wording(self, point: int) -> str:
         index, ranked = self.index, self._ranked
         if not index.is_overall(point):
-            return index.text(point)
+            return index.texts[point]
         alike = index.is_verdict[ranked] & (index.positive[ranked] == index.positive[point])
         verdicts = ranked[alike & (ranked < index.overall[False])][:VERDICTS_NAMED]
-        return ", ".join(dict.fromkeys(map(index.text, verdicts.tolist())))
+        return ", ".join(dict.fromkeys(index.texts[verdict] for verdict in verdicts.tolist()))
 
     def counterpart(self, other: "Tally", point: int) -> int | None:
         """The point that now has most of the segments of one in another analysis of the same reviews."""
@@ -156,7 +169,7 @@ class Tally:
         return Impact(stars / len(rated), lift / len(rated), lift / (self._rated - len(rated)))
 
     def trend(self, reviews: Ints) -> Trend | None:
-        return self._timeline.trend(self.catalogue.day[reviews])
+        return self._timeline.trend(self.catalogue.day[reviews]) if len(reviews) >= FEW_FOR_A_TREND else None
 
     def _effects(self) -> Floats:
         """`Impact.effect` for every point at once."""
@@ -170,35 +183,14 @@ class Tally:
         return self._timeline.growths(self.catalogue.day[self._points.reviews], self._points.starts)
 
 
-def compare(tallies: Sequence[Tally], feature: int = ROOT) -> list[Contrast]:
-    """The features below `feature` that any of the products has, in reading order. They share one index."""
-    below = {
-        child: [tally.standing(child) for tally in tallies] for t in tallies for child in t.children(feature)
-    }
-    contrasts = []
-    for child in sorted(below, key=lambda child: (-sum(each.reviews for each in below[child]), child)):
-        contrasts += [Contrast(child, tallies[0].index.paths[child], below[child]), *compare(tallies, child)]
-    return contrasts
-
-
-def leader(standings: Sequence[Standing]) -> int | None:
-    """Which product's opinions on a feature are clearly the most favourable, of those with enough."""
-    shares = sorted(
-        (standing.positive / opinions, at)
-        for at, standing in enumerate(standings)
-        if (opinions := standing.positive + standing.negative) >= FEW
-    )
-    return shares[-1][1] if len(shares) > 1 and shares[-1][0] - shares[-2][0] >= CLEAR_LEAD else None
-
-
-def _commonest_descriptors(index: Index, groups: Groups) -> dict[int, list[tuple[int, int]]]:
-    feature = index.descriptor_feature[groups.items]
-    order = np.lexsort((-groups.counts, feature))
-    position = np.arange(len(order))
-    rank = position - np.maximum.accumulate(position * firsts(feature[order]))
-    order = order[rank < DESCRIPTORS_NAMED]
-    commonest = defaultdict(list)
-    columns = (column[order].tolist() for column in (feature, groups.items, groups.counts))
-    for described, kind, count in zip(*columns, strict=True):
-        commonest[described].append((kind, count))
-    return commonest
+def _first_of_each(
+    feature: Ints, texts: list[str], ranked: Ints, counts: Ints, most: int
+) -> dict[int, list[Said]]:
+    """The first few of the ranked items for each feature. `feature` and `texts` are by item."""
+    order = np.argsort(feature[ranked], kind="stable")
+    order = order[places(feature[ranked[order]]) < most]
+    first = defaultdict(list)
+    columns = feature[ranked[order]].tolist(), ranked[order].tolist(), counts[order].tolist()
+    for about, item, count in zip(*columns, strict=True):
+        first[about].append(Said(texts[item], count))
+    return first

@@ -11,6 +11,7 @@ from engine.summary.model import Trend
 
 FEW = 5
 """Fewer reviews than this support no mean and no share."""
+FEW_FOR_A_TREND = 10
 MOST_PERIODS, FEWEST_PERIODS = 12, 3
 REVIEWS_A_PERIOD = 8
 STANDARD_ERRORS, LEAST_RATIO = 2.58, 1.25
@@ -45,7 +46,7 @@ class Timeline:
 
     def trend(self, days: Ints) -> Trend | None:
         """Of some of the timeline's reviews. None if there are too few to say."""
-        if not self.periods or len(days) < FEW or len(days := np.sort(days[days != NO_DAY])) < FEW:
+        if not self.periods or len(days := np.sort(days[days != NO_DAY])) < FEW_FOR_A_TREND:
             return None
         before = days.searchsorted(self._edges).tolist()
         shares = tuple(
@@ -53,10 +54,10 @@ class Timeline:
             for period, total in enumerate(self._totals)
         )
         (older, newer), early = self._halves, int(days.searchsorted(self._middle))
-        earlier, later, pooled = early / older, (len(days) - early) / newer, len(days) / (older + newer)
-        error = sqrt(pooled * (1 - pooled) * (1 / older + 1 / newer))
-        low, high = sorted((earlier, later))
-        if high - low <= STANDARD_ERRORS * error or high < LEAST_RATIO * low:
+        late = len(days) - early
+        earlier, later = early / older, late / newer
+        is_small = max(earlier, later) < LEAST_RATIO * min(earlier, later)
+        if is_small or abs(errors_apart(early, older, late, newer)) <= STANDARD_ERRORS:
             return Trend(self.periods, shares, earlier, later, None)
         return Trend(self.periods, shares, earlier, later, "rising" if later > earlier else "falling")
 
@@ -65,7 +66,16 @@ class Timeline:
         if not self.periods:
             return np.full(len(starts), np.nan)
         dated, late = (np.add.reduceat(flags, starts) for flags in (days != NO_DAY, days >= self._middle))
-        return np.where(dated >= FEW, late / self._halves[1] - (dated - late) / self._halves[0], np.nan)
+        return np.where(
+            dated >= FEW_FOR_A_TREND, late / self._halves[1] - (dated - late) / self._halves[0], np.nan
+        )
+
+
+def errors_apart(some: int, of: int, others: int, of_others: int) -> float:
+    """How many standard errors the first share lies above the second."""
+    pooled = (some + others) / (of + of_others)
+    error = sqrt(pooled * (1 - pooled) * (1 / of + 1 / of_others))
+    return (some / of - others / of_others) / error if error else 0.0
 
 
 def _edges(days: Ints) -> Ints:

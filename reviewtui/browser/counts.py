@@ -30,9 +30,8 @@ class Counts:
         self, catalogue: Catalogue, index: Index, previews: dict[str | None, Index], is_final: bool
     ) -> None:
         self.catalogue, self.index, self.is_final = catalogue, index, is_final
-        self._previews = previews
         self._large: dict[str | None, Tally] = {}
-        self._recent = lru_cache(64)(self._tally)
+        self._recent = lru_cache(64)(lambda product: Tally(previews.get(product, index), catalogue, product))
 
     def tally(self, product: str | None) -> Tally:
         return self._large.get(product) or self._recent(product)
@@ -51,9 +50,6 @@ class Counts:
                 return
             yield
             self._large[product] = self.tally(product)
-
-    def _tally(self, product: str | None) -> Tally:
-        return Tally(self._previews.get(product, self.index), self.catalogue, product)
 
 
 class Counter:

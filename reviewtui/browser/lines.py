@@ -16,7 +16,7 @@ Mark = tuple[int, int, str]
 DOT: Part = (" · ", "muted")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"
-_PIECE = re.compile(rf"\n| +|[{_WIDE}][，。！？；：、）”]?|[^ \n{_WIDE}]+")
+_PIECE = re.compile(rf"\n| +|[{_WIDE}][，。！？；：、）”,]?|[^ \n{_WIDE}]+")
 
 
 def harmless(text: str) -> str:

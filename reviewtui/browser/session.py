@@ -14,7 +14,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol
 
 from engine.corpus import CorpusOptions
-from engine.errors import ReviewError
+from engine.errors import ReviewError, UsageError
 from engine.observer import Status
 from engine.settings import Settings
 from engine.summary.filters import Filter
@@ -56,8 +56,10 @@ class Session:
         self.stopped = ""
         """Why the last analysis did not finish."""
         self.fatal: Exception | None = None
-        """What kept the corpus from loading."""
+        """The bad input or usage that closed the browser."""
         self.exports: list[Thread] = []
+        self._is_first_fit = False
+        """Its settings come from the command line, so a fault in them ends the command."""
         self._request = path, options, choices
         self._sources: Sources | None = None
         self.job: Job | None = None
@@ -82,7 +84,7 @@ class Session:
 
     def start(self) -> None:
         self.job = job = Job(self)
-        job.start(partial(self._load, job), self._loaded, self._not_loaded)
+        job.start(partial(self._load, job), self._loaded, self._give_up)
 
     def close(self) -> None:
         self.job = None
@@ -111,6 +113,7 @@ class Session:
     def refit(self, settings: Settings) -> None:
         """The lists of the last analysis stay until this one is done."""
         assert self._sources is not None
+        self._is_first_fit = False
         self.settings, self.stopped, self.status = settings, "", Status("starting", 0, None)
         self.job = job = Job(self)
         job.start(partial(_analyse, self._sources.corpus, settings, job), self._analysed, self._failed)
@@ -163,8 +166,9 @@ class Session:
         Thread(target=self._keep_counting, name="counting", daemon=True).start()
         self._recount()
         self.refit(settings)
+        self._is_first_fit = True
 
-    def _not_loaded(self, error: Exception) -> None:
+    def _give_up(self, error: Exception) -> None:
         self.fatal = error
         self.host.exit()
 
@@ -173,6 +177,9 @@ class Session:
         self._recount(analysis=analysis, previews=())
 
     def _failed(self, error: Exception) -> None:
+        if isinstance(error, UsageError) and self._is_first_fit:
+            self._give_up(error)
+            return
         self._stop(f"The analysis failed: {cause(error)}")
         self.host.tell(self.stopped, is_fault=True)
 
@@ -216,7 +223,7 @@ class Session:
 
     def _not_counted(self, sources: "Sources", error: Exception) -> None:
         if self.counts is None:
-            self._not_loaded(error)
+            self._give_up(error)
         else:
             self._publish(sources, self.counts)
             self.host.tell(f"The lists could not be counted again: {cause(error)}", is_fault=True)

@@ -38,7 +38,7 @@ class Subject:
             )
         if index.is_overall(self.point):
             return f"Reviews with a verdict {'for' if index.positive[self.point] else 'against'}"
-        return f"Reviews that say “{index.text(self.point)}”"
+        return f"Reviews that say “{index.texts[self.point]}”"
 
     def spans(self, review: int) -> list["Span"]:
         """The words that make a review evidence for it."""

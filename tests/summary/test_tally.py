@@ -8,12 +8,13 @@ import pytest
 
 from engine.errors import InputError, UsageError
 from engine.summary.catalogue import Catalogue
+from engine.summary.comparison import leader
 from engine.summary.excerpts import sentence_around
 from engine.summary.filters import Filter
 from engine.summary.index import Index, unanalysed
 from engine.summary.model import Said, Standing
 from engine.summary.summarise import summarise
-from engine.summary.tally import Tally, leader
+from engine.summary.tally import Tally
 from engine.summary.trend import Timeline
 from tests.summary.sample import ARIA, BRIO, CARAFE, NODES, PHONE, POINT, POINTS, sample
 

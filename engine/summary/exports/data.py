@@ -144,7 +144,12 @@ def _feature(feature: FeatureSummary) -> Fields:
 
 
 def _standing(standing: Standing) -> Fields:
-    return {name: getattr(standing, name) for name in ("reviews", "positive", "negative", "value")}
+    return {
+        "reviews": standing.reviews,
+        "positive": standing.positive,
+        "negative": standing.negative,
+        "value": standing.value,
+    }
 
 
 def _said(said: Said) -> Fields:

@@ -25,13 +25,16 @@ _LIVE = re.compile(
     r"|[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|(?<=\w)\.(?=[^\W\d]{2})|:(?=//|[\w+-]+:)|(?<=/)/|@",
     re.IGNORECASE,
 )
+_SUSPECT = re.compile(r"[\\`*_\[\]<>|~#$&/@]|[.:]\S|www\.", re.IGNORECASE)
+"""Most text has none of these, and finding that out is much faster."""
 
 
 def escaped(text: str) -> str:
     """Users' words, which stay words anywhere but at the very start of a line."""
-    return _LIVE.sub(
-        lambda found: f"`{found[0]}`" if found["address"] else f"\\{found[0]}", " ".join(text.split())
-    )
+    text = " ".join(text.split())
+    if not _SUSPECT.search(text):
+        return text
+    return _LIVE.sub(lambda found: f"`{found[0]}`" if found["address"] else f"\\{found[0]}", text)
 
 
 def as_markdown(summary: Summary) -> str:

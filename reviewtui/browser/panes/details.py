@@ -116,7 +116,8 @@ def _feature(subject: Subject, brief: bool) -> Description:
         (f"{standing.negative:,} against", "con"),
     ]
     facts = [
-        joined([_count(subject, len(reviews)), sides if standing.positive or standing.negative else []]),
+        _count(subject, len(reviews)),
+        sides if standing.positive or standing.negative else [],
         [("Described as ", "muted"), (listing(descriptors), "")] if descriptors else [],
     ]
     value: Line = [(f"  {standing.value}", "accent")] if standing.value else []

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from engine.summary.filters import has_words
 from reviewtui.browser.charts import balance, spark
 from reviewtui.browser.keys import key
-from reviewtui.browser.lines import Line, spread
+from reviewtui.browser.lines import Line, spread, width_of
 from reviewtui.browser.panes.pane import Pane
 from reviewtui.browser.subject import ROOT
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from engine.summary.tally import Tally
     from reviewtui.browser.screens.main import MainScreen
 
-WIDTH_FOR_TREND = 52
+WIDTH_FOR_TREND = 46
 
 
 class FeaturesPane(Pane[int]):
@@ -87,14 +87,12 @@ class FeaturesPane(Pane[int]):
             else "▸ "
         )
         name: Line = [
-            (" " * max(depth - 1, 0) * (2 if width >= 36 else 1) + fold, "muted"),
+            (" " * max(depth - 1, 0) * 2 + fold, "muted"),
             (tally.index.tree[row].name, "bold" if depth <= 1 else "" if standing.reviews else "muted"),
         ]
         if standing.value:
             name.append((f"  {standing.value}", "accent"))
-        if width >= 36 and (descriptors := tally.descriptors(row)[:3]) and row != ROOT:
-            name.append(("  " + ", ".join(said.text for said in descriptors), "muted"))
-        figures = [(" ", ""), *balance(standing, min(max(width // 6, 4), 10))]
+        figures = [(" ", ""), *balance(standing, 6 if width < 60 else 12)]
         figures.append(
             (f" {f'{standing.reviews:,}' if standing.reviews else '':>{len(f'{len(tally.reviews):,}')}}", "")
         )
@@ -102,6 +100,11 @@ class FeaturesPane(Pane[int]):
             figures += spark(
                 None if row == ROOT else tally.trend(tally.feature_reviews(row)), tally.periods + 1
             )
+        for number, said in enumerate(tally.descriptors(row)[:3] if row != ROOT else []):
+            word = (", " if number else "  ") + said.text, "muted"
+            if width_of([*name, word, *figures]) > width:
+                break
+            name.append(word)
         return spread(name, figures, width)
 
     def pressed(self, x: int) -> None:

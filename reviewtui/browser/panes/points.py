@@ -41,7 +41,7 @@ class PointsPane(Pane[int]):
         self.tally: Tally | None = None
         self._listing: object = None
         self._overall: int | None = None
-        self._feature, self._most = ROOT, 1
+        self._feature, self._most, self._digits = ROOT, 1, 1
 
     def load(self, tally: "Tally | None", feature: int, waiting: str) -> None:
         old, point, self.tally = self.tally, self.current, tally
@@ -49,13 +49,15 @@ class PointsPane(Pane[int]):
         if tally is None or waiting:
             self._overall = self._listing = None
             self.entitle(title)
-            self.show([], empty=waiting and "…")
+            self.show([], empty=waiting and "None yet.")
             return
         ranked = tally.index.worded(tally.points(self.positive, feature, self.order), self.search)
         rows: list[int] = ranked.tolist()
-        self._most = tally.most_reviews(ranked)
+        self._most = int(tally.counts(ranked).max(initial=1))
         self._overall = tally.overall(self.positive) if feature == ROOT and not self.search else None
         rows += [] if self._overall is None else [self._overall]
+        verdicts = 0 if self._overall is None else len(tally.point_reviews(self._overall))
+        self._digits = len(f"{max(self._most, verdicts):,}")
 
         listing, cursor = (tally.product, self.order, self.search), 0
         is_same_list = (
@@ -86,8 +88,7 @@ class PointsPane(Pane[int]):
         words.append((point.text, "muted" if is_overall or point.reviews == 1 else ""))
         against = point.opposite.reviews if point.opposite and not is_overall else 0
         figures: Line = [(f" vs {against:,}", "mixed")] if against >= DISPUTED * point.reviews else []
-        digits = len(f"{max(self._most, tally.said(self._overall).reviews if self._overall else 0):,}")
-        figures.append((f" {point.reviews:>{digits},} ", "muted" if point.reviews == 1 else "bold"))
+        figures.append((f" {point.reviews:>{self._digits},} ", "muted" if point.reviews == 1 else "bold"))
         figures += self._measure(point, is_overall, 4 if width < WIDTH_FOR_LONG_BAR else 10)
         if width >= WIDTH_FOR_IMPACT and not tally.is_preview:
             figures.append((f" {percent(point.share) if point.share else '':>4}", "muted"))

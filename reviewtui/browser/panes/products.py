@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
+from textual.geometry import Size
 
 from engine.summary.filters import has_words
 from engine.summary.model import ALL_PRODUCTS, COMPARED
@@ -23,6 +24,7 @@ class ProductsPane(Pane[str | None]):
     """A row is a product's name, or None for all of them."""
 
     NOUN = "products"
+    LEAST_HEIGHT = 3
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space", "mark", "Mark this product for comparison", "mark"),
         key("s", "sort", "Sort the products by reviews, rating or name", "sort"),
@@ -36,10 +38,17 @@ class ProductsPane(Pane[str | None]):
         self.marked: list[str] = []
         self.wanted: list[str | None] = []
         """The product to stay on, and those to fall back to. It outlasts a filter that hides it."""
+        self._height = self.LEAST_HEIGHT
         self.show([], empty="Loading…")
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._height
 
     def load(self, catalogue: "Catalogue") -> None:
         self.catalogue = catalogue
+        if self._height != (height := max(len(catalogue.names) + 1, self.LEAST_HEIGHT)):
+            self._height = height
+            self.refresh(layout=True)
         self.marked = [name for name in self.marked if name in catalogue]
         names = catalogue.products(self.order)
         if self.search:

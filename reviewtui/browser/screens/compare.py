@@ -9,14 +9,15 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from engine.features.tree import ROOT
+from engine.summary.comparison import compare, leader
 from engine.summary.exports import USUAL_TOP, render
 from engine.summary.model import COMPARED, Contrast, Standing
 from engine.summary.summarise import summary_of
-from engine.summary.tally import Tally, compare, leader
+from engine.summary.tally import Tally
 from engine.summary.wording import counted, percent, sparkline
 from reviewtui.browser.charts import SIDE, SIGN, balance, mean_stars, sides
 from reviewtui.browser.keys import EVERYWHERE, key
-from reviewtui.browser.lines import Line, fit, joined, restyled, spread, width_of, wrap
+from reviewtui.browser.lines import Line, fit, joined, spread, width_of, wrap
 from reviewtui.browser.panes.search import FilterLine
 from reviewtui.browser.screens.dialogs import Picker
 from reviewtui.browser.screens.exporting import open_export
@@ -26,7 +27,8 @@ from reviewtui.browser.widgets.canvas import Panel, Rows
 if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
 
-GAP = 2
+GAP = 3
+WIDEST_COLUMN = 56
 WIDTH_FOR_BAR = 22
 
 
@@ -54,13 +56,13 @@ async def open_comparison(main: "MainScreen") -> None:
 
 def _widths(width: int, products: int) -> tuple[int, int]:
     """Of the features' names, and of each product's column."""
-    names = min(max(width // 5, 14), 30)
-    return names, max((width - names) // products - GAP, 1)
+    names = min(max(width // 5, 12), 30)
+    return names, min(max((width - names) // products - GAP, 1), WIDEST_COLUMN)
 
 
 def _across(name: Line, cells: Iterable[Line], width: int, products: int) -> Line:
     names, each = _widths(width, products)
-    return joined([fit(name, names), *(fit(cell, each) for cell in cells)], (" " * GAP, ""))
+    return joined([fit(name, names), *(fit(cell, each) for cell in cells)], (" │ ", "border"))
 
 
 class Table(Rows[Contrast]):
@@ -103,6 +105,7 @@ class CompareScreen(Screen[None]):
         key("l,right", "right", "The next product", "next product"),
         key("h,left", "left", "The previous product"),
         key("enter", "go_in", "Open this feature of the chosen product, with its reviews", "open"),
+        key("space", "fold", "Show only the main features, or all again", "fold"),
         key("e", "export", "Export the comparison", "export"),
         key("y", "copy", "Copy the comparison as Markdown", "copy"),
         *EVERYWHERE,
@@ -113,6 +116,7 @@ class CompareScreen(Screen[None]):
         self._main, self._products = main, products
         self._table = Table(self._moved, self.action_go_in, "table")
         self._heads, self._points = Panel(self._head_lines, "heads"), Panel(self._point_lines, "said")
+        self._is_folded = False
         self._filter_line = FilterLine(keys=False)
 
     def compose(self) -> ComposeResult:
@@ -136,6 +140,10 @@ class CompareScreen(Screen[None]):
         self.dismiss()
         self._main.go_to(self._products[self._table.column], row.path if row else ())
 
+    def action_fold(self) -> None:
+        self._is_folded = not self._is_folded
+        self._load()
+
     async def action_export(self) -> None:
         await open_export(self._main, self._products)
 
@@ -156,8 +164,9 @@ class CompareScreen(Screen[None]):
         tallies = self._table.tallies = [counts.tally(name) for name in self._products]
         whole = Contrast(ROOT, (), [tally.standing(ROOT) for tally in tallies])
         rows = [whole, *compare(tallies)] if counts.is_final else []
+        rows = [row for row in rows if len(row.path) <= 1 or not self._is_folded]
         path = self._table.current.path if self._table.current else self._main.features.wanted
-        cursor = next((at for at, row in enumerate(rows) if row.path == path), 0)
+        cursor = max((at for at, row in enumerate(rows) if row.path == path[: len(row.path)]), default=0)
         self._table.show(rows, cursor, "The features will be compared here when the analysis is done.")
         self._table.entitle("Features", "▲ the best liked")
         self._filter_line.load(counts.catalogue)
@@ -171,37 +180,8 @@ class CompareScreen(Screen[None]):
 
     def _head_lines(self, width: int) -> list[Line]:
         each = _widths(width, len(self._products))[1]
-        heads = []
-        for at, tally in enumerate(self._table.tallies):
-            name = wrap([(str(tally.product), "key mark" if at == self._table.column else "bold")], each)
-            counts = tally.catalogue.histogram(tally.product)
-            rating = (
-                [*mean_stars(tally.catalogue.mean_rating(tally.product)), (f" {sparkline(counts)}", "muted")]
-                if counts
-                else []
-            )
-            rest = [part for line in name[1:] for part in (*line, (" " * (len(name) > 2), ""))]
-            heads.append(
-                [
-                    name[0],
-                    rest,
-                    joined(
-                        [
-                            rating,
-                            [
-                                (
-                                    counted(len(tally.reviews))
-                                    if each > 26 or not counts
-                                    else f"{len(tally.reviews):,}",
-                                    "muted",
-                                )
-                            ],
-                        ],
-                        (" ", ""),
-                    ),
-                ]
-            )
-        return self._side_by_side(heads, width)
+        heads = (_head(tally, each, at == self._table.column) for at, tally in enumerate(self._table.tallies))
+        return self._side_by_side(list(heads), width)
 
     def _point_lines(self, width: int) -> list[Line]:
         if (row := self._table.current) is None:
@@ -230,11 +210,23 @@ class CompareScreen(Screen[None]):
         ]
 
 
+def _head(tally: Tally, width: int, is_chosen: bool) -> list[Line]:
+    """Three lines: two for the name, and one for the rating."""
+    first, *rest = wrap([(str(tally.product), "key mark" if is_chosen else "bold")], width)
+    name = [first, joined(rest, (" ", ""))] if rest else [[], first]
+    rating = mean_stars(tally.catalogue.mean_rating(tally.product))
+    counts = tally.catalogue.histogram(tally.product)
+    if counts and width >= WIDTH_FOR_BAR:
+        rating.append((f" {sparkline(counts)}", "muted"))
+    size = f"{len(tally.reviews):,}" if rating and width < 26 else counted(len(tally.reviews))
+    return [*name, joined([rating, [(size, "muted")]], (" ", ""))]
+
+
 def _point(tally: Tally, number: int, width: int) -> Line:
     """Shares compare better than counts where products differ in size."""
     point = tally.point(number)
     figures = f" {point.reviews:,}" + (
         f" {percent(point.share) if point.share else '':>4}" if width >= WIDTH_FOR_BAR else ""
     )
-    words = restyled([(point.text, "")], "muted" * (point.reviews == 1))
-    return spread([(f"{SIGN[point.positive]} ", SIDE[point.positive]), *words], [(figures, "muted")], width)
+    words = point.text, "muted" * (point.reviews == 1)
+    return spread([(f"{SIGN[point.positive]} ", SIDE[point.positive]), words], [(figures, "muted")], width)

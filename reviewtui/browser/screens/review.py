@@ -88,7 +88,7 @@ class ReviewScreen(Dialog[None]):
         lines += [[], [("Counted as", "muted")]] if spans else []
         for point in dict.fromkeys(span.point for span in sorted(spans, key=lambda span: not span.positive)):
             positive = bool(index.positive[point])
-            wording = "overall verdict" if index.is_overall(point) else index.text(point)
+            wording = "overall verdict" if index.is_overall(point) else index.texts[point]
             path = " › ".join(index.paths[index.feature[point]])
             emphasis = "bold" * (point == subject.point)
             lines += wrap(
