@@ -7,7 +7,7 @@ import polars as pl
 from engine.corpus import dates, looks, names
 from engine.corpus.looks import Sample
 from engine.corpus.options import NO_COLUMN
-from engine.corpus.source import NoReviews, Source
+from engine.corpus.source import OURS, NoReviews, Source
 from engine.errors import InputError
 
 Columns = dict[str, list[str]]
@@ -34,7 +34,7 @@ def find_columns(source: Source, cells: pl.DataFrame, stated: Mapping[str, str])
     """Raises `NoReviews` if none holds reviews, and `InputError` if several might."""
     sample = looks.sample_of(cells)
     if any(ours <= set(map(names.key, sample)) for ours in _OUR_EXPORTS):
-        raise NoReviews(source.name, "is an export of reviewtui's own")
+        raise NoReviews(source.name, OURS)
     columns = _stated(sample, stated)
     settled = set(columns)
     if settled.isdisjoint(_BODY) and catalogue_columns(sample):

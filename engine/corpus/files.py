@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from pathlib import Path
 
 from engine.corpus.cleaning import clean_name
@@ -17,6 +18,15 @@ _NOTES = re.compile(
 _LABELS = re.compile(r"(?i)^(gold|references?)[-_.\d]")
 _NOT_REVIEWS = re.compile(r"(?i)_dataset_(tip|user|checkin)\.|^photos\.json")
 _CATALOGUE = re.compile(r"(?i)meta|business|product|catalog|item|listing|商品")
+
+
+def folder_of(path: Path) -> Path:
+    try:
+        return path if stat.S_ISDIR(path.stat().st_mode) else path.parent
+    except FileNotFoundError:
+        raise InputError(f"There is no file or folder at {clean_name(str(path))}.") from None
+    except OSError as error:
+        raise InputError(f"{clean_name(str(path))} cannot be opened ({error.strerror}).") from None
 
 
 def find_files(path: Path, config: Config) -> tuple[list[Source], dict[str, str]]:

@@ -1,6 +1,8 @@
 """What is refused as too large. Each limit lies far above any real export."""
 
 REVIEW_CHARACTERS = 200_000
+REVIEWS = 10_000_000
+"""Kept from one file."""
 LINE_CHARACTERS = 16_000_000
 COLUMNS = 2_000
 NESTING = 40

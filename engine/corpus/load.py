@@ -13,7 +13,7 @@ from engine.corpus.columns import listing
 from engine.corpus.config import Config, load_config
 from engine.corpus.duplicates import find_duplicates
 from engine.corpus.facets import label_facets
-from engine.corpus.files import find_files, may_be_catalogue
+from engine.corpus.files import find_files, folder_of, may_be_catalogue
 from engine.corpus.model import SCHEMA, Corpus, FileReport
 from engine.corpus.options import NO_COLUMN, CorpusOptions
 from engine.corpus.products import (
@@ -30,19 +30,14 @@ from engine.corpus.table import OTHER_PRODUCTS
 from engine.errors import InputError
 from engine.progress import Progress, part, silent
 
+_AS_FOUND = CorpusOptions()
 _ENOUGH_RATINGS = 20
 """So many ratings, none above 5, are not on a scale of 10."""
 
 
-def load_corpus(path: Path, options: CorpusOptions = CorpusOptions(), progress: Progress = silent) -> Corpus:  # noqa: B008
+def load_corpus(path: Path, options: CorpusOptions = _AS_FOUND, progress: Progress = silent) -> Corpus:
     """Raises `InputError` if a file is faulty or ambiguous, or if there are neither reviews nor sheets."""
-    try:
-        path.stat()
-    except FileNotFoundError:
-        raise InputError(f"There is no file or folder at {clean_name(str(path))}.") from None
-    except OSError as error:
-        raise InputError(f"{clean_name(str(path))} cannot be opened ({error.strerror}).") from None
-    folder = path if path.is_dir() else path.parent
+    folder = folder_of(path)
     config = load_config(folder)
     sources, passed_over = find_files(path, config)
     filters = options.over(config.options).products
@@ -50,51 +45,43 @@ def load_corpus(path: Path, options: CorpusOptions = CorpusOptions(), progress: 
     sources = [source for source in sources if source not in catalogues]
     _share_progress([*catalogues, *sources] if filters else [*sources, *catalogues], progress)
 
-    # Of a metadata file, only what the filter or the reviews ask for is held.
+    # Of a metadata file, only what the filter or else the reviews ask for is held.
     catalogue = merge_catalogues(read_catalogue(source, filters, []) for source in catalogues if filters)
-    tables, files, refusals = [pl.DataFrame(schema={**SCHEMA, "product_id": pl.String})], [], {}
-    for source in sources:
-        try:
-            table, report = read_reviews(
-                source, config.options_for(source.name, options), catalogue["product_id"].to_list()
-            )
-            tables.append(table)
-            files.append(report)
-        except NoReviews as refusal:
-            if not path.is_dir():
-                raise
-            refusals[source.name] = refusal
-    _check_stated_columns(files, options.over(config.options))
-    _check_scales([file for file in files if config.options_for(file.name, options).rating_scale is None])
-    labels: dict[str, str] = {}
-    reviews = pl.concat([label_facets(table, labels) for table in tables], how="diagonal")
+    reviews, files, refusals = _read_files(sources, config, options, catalogue["product_id"].to_list())
     if catalogues and not filters:
         ids = reviews["product_id"].drop_nulls().unique().sort().to_list()
         catalogue = merge_catalogues(read_catalogue(source, (), ids) for source in catalogues)
     reviews, files = _without_duplicates(name_products(reviews, catalogue), files)
-
     sheets, warnings = _sheets(folder, config, reviews, catalogue)
-    if reviews.is_empty() and (files or not sheets or any(refusal.advice for refusal in refusals.values())):
-        raise _nothing_to_read(path, files, list(refusals.values()), filters)
+
+    fixable = [refusal for refusal in refusals.values() if refusal.advice]
+    if reviews.is_empty() and (files or fixable or not sheets or not path.is_dir()):
+        raise _nothing_to_read(path, files, fixable or list(refusals.values()), filters)
     passed_over |= {name: refusal.reason for name, refusal in refusals.items()}
     passed_over |= {source.name: "lists products, and gave their names" for source in catalogues}
-    warnings += [warning for file in files for warning in file.warnings]
-    warnings += [str(refusal) for refusal in refusals.values() if refusal.advice]
+    warnings += [*(warning for file in files for warning in file.warnings), *map(str, fixable)]
     facets = tuple(name for name in reviews.columns[len(SCHEMA) + 1 :] if reviews[name].n_unique() > 1)
     reviews = reviews.select(*SCHEMA, *(usual_spelling(reviews[name]) for name in facets))
     digest = _digest([file.digest for file in files], sheets)
     progress(1)
-    return Corpus(
-        path,
-        reviews,
-        facets,
-        sheets,
-        files,
-        digest,
-        config.settings,
-        passed_over,
-        warnings,
-    )
+    return Corpus(path, reviews, facets, sheets, files, digest, config.settings, passed_over, warnings)
+
+
+def _read_files(
+    sources: Sequence[Source], config: Config, options: CorpusOptions, ids: Sequence[str]
+) -> tuple[pl.DataFrame, list[FileReport], dict[str, NoReviews]]:
+    tables, files, refusals = [pl.DataFrame(schema={**SCHEMA, "product_id": pl.String})], [], {}
+    labels: dict[str, str] = {}
+    for source in sources:
+        try:
+            table, report = read_reviews(source, config.options_for(source.name, options), ids)
+            tables.append(label_facets(table, labels))
+            files.append(report)
+        except NoReviews as refusal:
+            refusals[source.name] = refusal
+    _check_stated_columns(files, options.over(config.options))
+    _check_scales([file for file in files if config.options_for(file.name, options).rating_scale is None])
+    return pl.concat(tables, how="diagonal"), files, refusals
 
 
 def _digest(*parts: object) -> str:
@@ -118,20 +105,19 @@ def _check_stated_columns(files: Sequence[FileReport], options: CorpusOptions) -
         used = {names.key(found) for file in files for found in file.columns.get(role, [])}
         if files and name.casefold() != NO_COLUMN and not used & {names.key(name), f"column{name}"}:
             header = [found for columns in files[0].columns.values() for found in columns]
-            raise InputError(
-                f'There is no column "{clean_name(name)}" for the {role}. {files[0].name} has {listing(header)}.'
-            )
+            problem = f'There is no column "{clean_name(name)}" for the {role}.'
+            raise InputError(f"{problem} {files[0].name} has {listing(header)}.")
 
 
 def _check_scales(files: Sequence[FileReport]) -> None:
-    """A few low marks out of 10 look like marks out of 5, unless a file from the same source shows otherwise."""
+    """A few low marks out of 10 look like marks out of 5, which a file of the same kind may belie."""
     wider = {repr(file.columns.get("rating")): file for file in files if (file.scale or 0) > 5}
     for file in files:
         other = wider.get(repr(file.columns.get("rating")))
         if other and file.scale == 5 and file.rows < _ENOUGH_RATINGS:
             raise InputError(
-                f"{file.name}: its few ratings could be out of 5, or out of {other.scale} as in {other.name}. Settle it"
-                f' with --rating-scale, or with rating_scale under [files."{file.name}"] in corpus.toml.'
+                f"{file.name}: its few ratings could be out of 5, or out of {other.scale} as in {other.name}."
+                f' Give --rating-scale, or rating_scale under [files."{file.name}"] in corpus.toml.'
             )
 
 
@@ -187,7 +173,7 @@ def _nothing_to_read(
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in files[0].skipped.items())
         return InputError(f"{files[0].name} has no reviews: every row was skipped ({reasons}).")
     if refusals:
-        return max(refusals, key=lambda refusal: bool(refusal.advice))
+        return refusals[0]
     return InputError(
         f"{shown} has no reviews in CSV, JSON, xlsx, Parquet or text files, and no sheets under specs/."
     )

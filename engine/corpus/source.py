@@ -17,6 +17,8 @@ from engine.errors import InputError
 from engine.progress import Progress, silent
 
 BLOCK = 8 * 2**20
+OURS = "is an export of reviewtui's own"
+_USUAL_PACKING = 20
 
 
 class NoReviews(InputError):
@@ -42,8 +44,8 @@ class Source:
     def stem(self) -> str:
         return self.name[: len(self.name.lower().removesuffix(".gz").removesuffix(self.suffix))]
 
-    def fault(self, problem: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.name}{f', line {line:,}' if line else ''}: {problem}")
+    def fault(self, problem: str, line: int | None = None, unit: str = "line") -> InputError:
+        return InputError(f"{self.name}{f', {unit} {line:,}' if line else ''}: {problem}")
 
     @cached_property
     def stamp(self) -> tuple[int, int]:
@@ -93,16 +95,20 @@ class Source:
                     # Ending on a whole line lets a block be parsed by itself.
                     block += text.readline(limits.LINE_CHARACTERS)
                     self.check_unpacked(total := total + len(block))
+                    if total > _USUAL_PACKING * share.tell():
+                        self.check_unpacked(self._unpacked_size)
                     self.progress(share.tell() / max(1, self.stamp[0]))
                     block.encode()
                     yield block
                     line += block.count("\n")
             except UnicodeError as error:
-                line += block.count("\n", 0, error.start) if isinstance(error, UnicodeEncodeError) else 0
-                problem = (
-                    f"this is not {self.encoding} like the rest. The file is cut short, damaged or not text."
+                # UTF-16 fails as it is decoded, which does not tell where.
+                at = (
+                    line + block.count("\n", 0, error.start)
+                    if isinstance(error, UnicodeEncodeError)
+                    else None
                 )
-                raise self.fault(problem, line if isinstance(error, UnicodeEncodeError) else None) from None
+                raise self.fault(f"it is cut short, damaged or not text ({self.encoding}).", at) from None
 
     def line_blocks(self) -> Iterator[tuple[int, str]]:
         """Blocks of whole lines, each with the number of its first."""
@@ -113,6 +119,15 @@ class Source:
                 raise self.fault(problem, line + block.count("\n"))
             yield line, block
             line += block.count("\n")
+
+    @cached_property
+    def _unpacked_size(self) -> int:
+        """Counted only as far as the limit. Unpacking alone is far quicker than parsing up to it."""
+        total = 0
+        with self._open() as (file, _):
+            while total <= limits.unpacked_bytes(self.stamp[0]) and (block := file.read(BLOCK)):
+                total += len(block)
+        return total
 
     @contextmanager
     def _open(self) -> Iterator[tuple[BinaryIO | gzip.GzipFile, BinaryIO]]:

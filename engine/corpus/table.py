@@ -36,6 +36,7 @@ class Table:
     rows_before: int
     count: int = 0
     layout: str = ""
+    unit: str = "line"
     scale: int | None = None
     columns: Columns = field(default_factory=dict)
     header: dict[str, None] = field(default_factory=dict)
@@ -58,6 +59,9 @@ class Table:
             rows = self._with_texts(self._wanted(self._by_role(batch)))
             self.parts.append(compact(self._with_few_values(rows)))
             self.count += len(batch.cells)
+            if self.count - self.skipped.total() > limits.REVIEWS:
+                problem = f"it has more than the limit of {limits.REVIEWS:,} reviews."
+                raise self.source.fault(f"{problem} Open a part of it with --only.")
 
     def finish(self, is_one_of_several: bool) -> pl.DataFrame:
         rows = pl.concat(self.parts, how="diagonal")
@@ -97,7 +101,7 @@ class Table:
     def _learn_columns(self, batch: Batch) -> None:
         new = [name for name in batch.cells.columns if name not in self.header]
         if not self.header:
-            self.layout = batch.layout
+            self.layout, self.unit = batch.layout, batch.unit
             self.columns = find_columns(self.source, batch.cells, self.options.columns)
         elif new:
             add_late_columns(self.source, batch.cells.select(new), self.columns, self.options.columns)
@@ -136,7 +140,7 @@ class Table:
         size = pl.sum_horizontal(pl.col(_FIELDS).str.len_chars())
         if len(long := rows.filter(size > limits.REVIEW_CHARACTERS)):
             problem = f"a review is longer than the limit of {limits.REVIEW_CHARACTERS:,} characters."
-            raise self.source.fault(problem, long["line"][0])
+            raise self.source.fault(problem, long["line"][0], self.unit)
         rows = rows.with_columns(review_text(rows[name]) for name in _FIELDS)
         rows = rows.with_columns(blank(rows[name], "nothing_more") for name in _FIELDS if name != "text")
         is_empty = pl.all_horizontal(pl.col(_FIELDS) == "")
@@ -192,6 +196,7 @@ class Table:
                 f'the date "{clean_name(rows["date"][row][:40])}" in "{self.columns["date"][0]}" {problem}.'
                 " Settle it with --date-order dmy or mdy, or with date_order in corpus.toml.",
                 rows["line"][row],
+                self.unit,
             ) from None
         if order:
             self.notes.append(f"dates begin with the {'day' if order == 'dmy' else 'month'}")
@@ -204,5 +209,5 @@ class Table:
             others = f", nor can {len(lines) - 1:,} more" if len(lines) > 1 else ""
             problem = f'"{self.columns[role][0]}" cannot be read as a {role}{others}.'
             self.warnings.append(
-                str(self.source.fault(f"{problem} Such reviews are kept without one.", lines[0]))
+                str(self.source.fault(f"{problem} Such reviews are kept without one.", lines[0], self.unit))
             )

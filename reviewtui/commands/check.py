@@ -42,7 +42,8 @@ def describe(corpus: "Corpus") -> Iterator[str]:
     products = reviews["entity"].value_counts().sort("count", "entity", descending=[True, False])
     yield (
         f"{_count(len(reviews), 'review')} of {_count(len(products), 'product')}"
-        f" in {_count(len(corpus.files), 'file')}, {_count(corpus.skipped, 'row')} skipped, {_count(len(corpus.sheets), 'spec sheet')}"
+        f" in {_count(len(corpus.files), 'file')}, {_count(corpus.skipped, 'row')} skipped,"
+        f" {_count(len(corpus.sheets), 'spec sheet')}"
     )
     first = 0
     for file in corpus.files:

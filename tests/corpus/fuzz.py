@@ -1,8 +1,9 @@
-"""Mutate sample files and load them. Anything but a sound corpus or a message is a find.
+"""Load mutated and invented files. Anything but a sound corpus or a message is a find.
 
-A longer run than the tests make: python -m tests.corpus.fuzz COUNT
+A longer run than the tests make: python -m tests.corpus.fuzz START STOP [STEP]
 """
 
+import json
 import os
 import random
 import re
@@ -11,16 +12,24 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from engine.corpus import load_corpus
+from engine.corpus import CorpusOptions, load_corpus, names
 from engine.corpus.model import SCHEMA, TEXTS
 from engine.errors import InputError
 from tests.corpus.helper import SOURCES
-from tests.corpus.test_formats import SAVED
+from tests.corpus.test_formats import SAVED, as_csv, as_lines
 
-SETTINGS = b'date_order = "dmy"\nonly = ["a"]\n[columns]\ntext = "text"\n[files."*"]\nrating_scale = 5\n[analysis]\nseed = 1\n'
-TOKENS = r"""" "" , ; | { } [ ] : \ null true NaN {} [] [[]] {"":{}} ["a",1] "\ud83d" "\u0000" \u001b -1 1e999 0/0
-    99999999999999999999999 * ^.*$ . a.b text rating date id name reviews details line row facet:x literal <b> &#0;
-    ٣ ² 好 31/12/99 0000-00-00 column"""
+SETTINGS = b"""date_order = "dmy"
+only = ["a"]
+[columns]
+text = "text"
+[files."*"]
+rating_scale = 5
+[analysis]
+seed = 1
+"""
+TOKENS = r"""" "" , ; | { } [ ] : \ null true NaN {} [] [[]] {"":{}} ["a",1] "\ud83d" "\u0000" \u001b -1 1e999
+    0/0 99999999999999999999999 * ^.*$ . a.b text rating date id name reviews details line row facet:x literal
+    <b> &#0; ٣ ² 好 31/12/99 0000-00-00 column"""
 PIECES = [
     *(token.encode() for token in TOKENS.split()),
     b"\n",
@@ -31,6 +40,31 @@ PIECES = [
     b"\xff",
     b"\xef\xbb\xbf",
     b"",
+]
+NAMES = [name for tiers in names.table()["roles"].values() for tier in tiers for name in tier.split()[:5]]
+CELLS = [
+    None,
+    True,
+    0,
+    4,
+    9,
+    4.5,
+    10**30,
+    float("inf"),
+    1700000000,
+    "",
+    " ",
+    "2024-01-02",
+    "13/01/2024",
+    "\x1b",
+    "\ud83d",
+    "a\nb",
+    '{"a',
+    '{"a": 1}',
+    "['a']",
+    "spam",
+    "It is a fine kettle.",
+    "屏幕很好",
 ]
 VALUE = re.compile(rb'"[^"\n]*"|[^,;\t\n:{}\[\]"]+')
 
@@ -64,6 +98,31 @@ def mutate(data, rng):
     return data
 
 
+def invent(rng):
+    """A well-formed file of familiar names over unlikely values, in any shape."""
+    keys = [*rng.sample(NAMES, 5), *rng.sample(TOKENS.split(), 2), "", "text", "reviews", "0"]
+    leaves = [*rng.sample(TOKENS.split(), 5), *rng.sample(CELLS, 8)]
+
+    def value(depth):
+        kind = rng.random()
+        if depth and kind < 0.3:
+            return record(depth - 1)
+        if depth and kind < 0.5:
+            return [value(depth - 1) for _ in range(rng.randrange(4))]
+        return rng.choice(leaves)
+
+    def record(depth):
+        return {key: value(depth) for key in rng.sample(keys, rng.randrange(8))}
+
+    match rng.randrange(3):
+        case 0:
+            return "a.json", json.dumps(rng.choice([value, record])(4))
+        case 1:
+            return "a.jsonl", as_lines([record(rng.randrange(3)) for _ in range(rng.randrange(1, 6))])
+    header = rng.sample(keys, rng.randrange(1, 9))
+    return "a.csv", as_csv([header, *(rng.choices(leaves, k=len(header)) for _ in range(rng.randrange(8)))])
+
+
 def check(corpus):
     reviews = corpus.reviews
     assert reviews.columns == [*SCHEMA, *corpus.facets] and reviews.dtypes[: len(SCHEMA)] == SCHEMA.dtypes()
@@ -80,15 +139,18 @@ def fuzz(root, seeds):
         rng, folder = random.Random(seed), root / str(seed)
         name = rng.choice(list(files))
         folder.mkdir()
-        for other in files:
-            if Path(other).parent == Path(name).parent != Path() or (name, other) == (
-                "corpus.toml",
-                "plain.csv",
-            ):
+        if seed % 2:
+            name, text = invent(rng)
+            (folder / name).write_bytes(text.encode(errors="replace"))
+        else:
+            # A file of reviews brings its metadata, and the settings bring a file to apply to.
+            beside = [other for other in files if Path(other).parent == Path(name).parent != Path()]
+            for other in ["plain.csv"] if name == "corpus.toml" else beside:
                 (folder / Path(other).name).write_bytes(files[other])
-        (folder / Path(name).name).write_bytes(mutate(files[name], rng))
+            (folder / Path(name).name).write_bytes(mutate(files[name], rng))
+        options = CorpusOptions(products=("a",)) if rng.random() < 0.2 else CorpusOptions()
         try:
-            check(load_corpus(folder))
+            check(load_corpus(folder, options))
         except InputError as error:
             if not str(error).isprintable():
                 finds.append((seed, name, repr(error)))
@@ -102,5 +164,5 @@ def fuzz(root, seeds):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["REVIEWTUI_CACHE"] = scratch
-        for find in fuzz(Path(scratch), range(int(sys.argv[1]))):
+        for find in fuzz(Path(scratch), range(*map(int, sys.argv[1:]))):
             print(*find)

@@ -26,7 +26,8 @@ def test_check_tells_what_became_of_each_column_and_row():
 
 def test_options_reach_the_reader(folder):
     folder.write("a.csv", "A,B,day,mark\nAria,Hot,01/02/2024,4\nBrio,Cold,01/03/2024,2\n")
-    options = "--text-column B --entity-column A --rating-column mark --rating-scale 10 --date-order dmy --only aria"
+    options = "--text-column B --entity-column A --rating-column mark --rating-scale 10"
+    options += " --date-order dmy --only aria"
     shown = run("check", folder.path, *options.split())
     assert all(part in shown for part in ("1 of other products", "mean 2.00", "2024-02-01"))
 
@@ -40,6 +41,9 @@ def test_our_own_output_is_never_read_as_reviews(folder):
         "summary.csv": ["export", "--format", "csv"],
         "segments.jsonl": ["segments"],
         "tree.json": ["tree", "--format", "json"],
+        "tree.txt": ["tree"],
+        "topics.txt": ["topics"],
+        "mentions.jsonl": ["mentions"],
         "check.txt": ["check"],
     }
     for name, (command, *options) in outputs.items():

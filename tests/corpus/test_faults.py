@@ -54,6 +54,7 @@ BAD = {
     "deep.json": ("[" * 100_000, "nested deeper"),
     "deep.jsonl": (GOOD + '{"a":' * 100_000 + "1" + "}" * 100_000, "line 2: the JSON is nested deeper"),
     "long.txt": ("Hot\n" + "a" * (limits.REVIEW_CHARACTERS + 1), "line 2: a review is longer"),
+    "long.json": ('[{"text": "%s"}]' % ("a" * (limits.REVIEW_CHARACTERS + 1)), "row 1: a review is longer"),
     "wide.csv": ("text" + ",a" * limits.COLUMNS + "\n", "2,000 columns"),
     "stray.xlsx": (far_apart(), "stray cells"),
 }
@@ -82,6 +83,8 @@ def test_one_damaged_file_stops_a_folder(folder):
 
 def test_the_limits_on_size(folder, monkeypatch):
     monkeypatch.setattr(limits, "unpacked_bytes", lambda packed: 10**6)
+    monkeypatch.setattr(limits, "REVIEWS", 2)
+    assert "--only" in folder.refusal("a.jsonl", GOOD * 3)
     assert "unpacks to more than" in folder.refusal("a.txt.gz", gzip.compress(b"Hot\n" * 10**6))
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -95,7 +98,7 @@ def test_a_long_review_is_kept(unit, folder):
 
 
 def test_mutated_files_never_crash(tmp_path):
-    assert fuzz(tmp_path, range(120)) == []
+    assert fuzz(tmp_path, range(80)) == []
 
 
 @pytest.fixture

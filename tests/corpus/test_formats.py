@@ -152,6 +152,17 @@ def test_products_in_nested_json(value, folder):
     ]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_half_an_emoji(count, folder):
+    line = '{"text": "Hot \\ud83d", "tags": ["\\ud83d"]}\n'
+    assert set(column(folder.read("a.json", line * count), "text")) == {"Hot"}
+
+
+def test_a_product_a_line_of_which_the_first_has_no_reviews(folder):
+    products = [{"name": "Aria", "reviews": []}, {"name": "Brio", "reviews": [{"text": "Cold"}]}]
+    assert folder.read("a.jsonl", as_lines(products)).reviews["entity", "text"].rows() == [("Brio", "Cold")]
+
+
 def test_a_sheet_a_product(folder):
     corpus = folder.read("a.xlsx", as_workbook({"Aria": [["text"], ["Hot"]], "Brio": [["Review"], ["Cold"]]}))
     assert corpus.reviews["id", "entity"].rows() == [("a.xlsx:1", "Aria"), ("a.xlsx:2", "Brio")]

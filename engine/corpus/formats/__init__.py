@@ -7,11 +7,15 @@ from engine.corpus.formats.batch import Batch
 from engine.corpus.formats.binary import parquet_batches, workbook_batches
 from engine.corpus.formats.delimited import delimited_batches
 from engine.corpus.formats.json_rows import json_batches
-from engine.corpus.source import NoReviews, Source
+from engine.corpus.source import OURS, NoReviews, Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".parquet", *JSON, *WORKBOOKS)
+# How the output of export, check, tree and topics begins.
+_OUR_REPORTS = re.compile(
+    r"# (Pros and cons|Comparison)|[\d,]+ reviews? of [\d,]+ products? in |.*\n[├└]─ |1\. .*% of the talk"
+)
 
 
 def read_batches(source: Source, wanted: frozenset[str] = frozenset()) -> Iterator[Batch]:
@@ -30,6 +34,8 @@ def read_batches(source: Source, wanted: frozenset[str] = frozenset()) -> Iterat
         raise NoReviews(source.name, "is empty")
     if re.match(r"(?i)<(!doctype|html|\?xml)", start):
         raise source.fault("it is a web page or XML, not a table. Save the reviews as CSV, JSON or xlsx.")
+    if _OUR_REPORTS.match(start):
+        raise NoReviews(source.name, OURS)
     if source.suffix in JSON or re.match(r'(\[\s*)?\{\s*"', start):
         return map(Batch.trimmed, json_batches(source, start))
     return map(Batch.without_blanks, delimited_batches(source, wanted))

@@ -16,9 +16,11 @@ class Batch:
     cells: pl.DataFrame
     """Strings or nulls, under the file's own names. A list is its JSON text."""
     lines: pl.Series
-    """Where each row is, for messages: its line, or its number in a file that has no lines."""
+    """Where each row is, for messages."""
     layout: str
     """How the file was read, such as `CSV, ";", cp1252`."""
+    unit: str = "line"
+    """What `lines` counts."""
     sheet: str = ""
     """Its name, in a workbook of several."""
 

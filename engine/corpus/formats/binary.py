@@ -36,7 +36,7 @@ def workbook_batches(source: Source, wanted: frozenset[str]) -> Iterator[Batch]:
             first = 0 if header is None else header + 1
             layout = "workbook, " + (f"header on row {first}" if first else "no header")
             lines = pl.int_range(first + 1, len(cells) + 1, eager=True)
-            yield Batch(cells[first:], lines, layout, name if len(book.sheet_names) > 1 else "")
+            yield Batch(cells[first:], lines, layout, "row", name if len(book.sheet_names) > 1 else "")
     except (
         fastexcel.FastExcelError,
         zipfile.BadZipFile,
@@ -84,7 +84,9 @@ def parquet_batches(source: Source) -> Iterator[Batch]:
                 )
                 names = column_names(source, [column.name for column in columns])
                 cells = pl.DataFrame(dict(zip(names, columns, strict=True)))
-                yield Batch(cells, pl.int_range(first + 1, first + len(cells) + 1, eager=True), "Parquet")
+                yield Batch(
+                    cells, pl.int_range(first + 1, first + len(cells) + 1, eager=True), "Parquet", "row"
+                )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise source.fault("the Parquet data is cut short or damaged.") from None
 

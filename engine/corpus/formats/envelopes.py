@@ -33,7 +33,7 @@ def _likeness(records: list[Record]) -> tuple[bool, bool, bool]:
     texts = {name: value for name, value in fields.items() if isinstance(value, str)}
     tiers = [match.tier for name in texts for role in ("text", "pros") if (match := names.match(name, role))]
     is_rated = any(names.match(name, "rating") for name in fields)
-    has_prose = any(len(text.encode()) > 20 for text in texts.values())
+    has_prose = any(len(text.encode(errors="ignore")) > 20 for text in texts.values())
     return any(tier < names.WEAK_TEXT for tier in tiers), bool(tiers) and is_rated, has_prose
 
 

@@ -11,7 +11,7 @@ import polars as pl
 from engine.corpus import limits, names
 from engine.corpus.formats.batch import Batch, column_names
 from engine.corpus.formats.envelopes import Record, find_records, holds_rows
-from engine.corpus.source import NoReviews, Source
+from engine.corpus.source import OURS, NoReviews, Source
 from engine.errors import InputError
 
 _BATCH_ROWS = 20_000
@@ -24,11 +24,19 @@ _NEXT = re.compile(r"[^\s,]")
 
 
 def json_batches(source: Source, start: str) -> Iterator[Batch]:
-    first, _, rest = start.partition("\n")
-    with suppress(ValueError, RecursionError):
-        if rest.strip() and isinstance(value := _DECODER.decode(first), dict) and not holds_rows(value):
-            return _line_batches(source)
+    first, *others = start.rstrip().split("\n")
+    if others and isinstance(_try_line(first), dict):
+        values = map(_try_line, [first, *others[:20]])
+        with suppress(RecursionError):
+            if not any(isinstance(value, dict) and holds_rows(value) for value in values):
+                return _line_batches(source)
     return _document_batches(source)
+
+
+def _try_line(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return _DECODER.decode(text)
+    return None
 
 
 def _line_batches(source: Source) -> Iterator[Batch]:
@@ -90,20 +98,20 @@ def _not_json(error: ValueError) -> str:
         return "a number in the JSON has thousands of digits."
     if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
         return "the JSON breaks off here. The file may be cut short."
-    return f"this is not valid JSON at column {error.colno:,} ({error.msg[0].lower()}{error.msg[1:].removesuffix(' at')})."
+    return f"this is not valid JSON at column {error.colno:,}. {error.msg.removesuffix(' at')}."
 
 
 def _document_batches(source: Source) -> Iterator[Batch]:
     try:
         values = _values(source)
         if any(isinstance(value, dict) and "entities" in value and _is_export(value) for value in values[:1]):
-            raise NoReviews(source.name, "is an export of reviewtui's own")
+            raise NoReviews(source.name, OURS)
         path, records = find_records(values)
         layout = f"JSON, {source.encoding}" + (f", rows under {path}" if path else "")
         for first in range(0, len(records), _BATCH_ROWS):
             source.progress(1)
             cells = _flatten(source, _from_records(source, records[first : first + _BATCH_ROWS]))
-            yield Batch(cells, pl.int_range(first + 1, first + len(cells) + 1, eager=True), layout)
+            yield Batch(cells, pl.int_range(first + 1, first + len(cells) + 1, eager=True), layout, "row")
     except RecursionError:
         raise source.fault(_TOO_DEEP) from None
 
