@@ -10,7 +10,7 @@ import polars as pl
 from engine.analysis import Analysis
 from engine.arrays import Ints
 from engine.corpus.model import TEXTS, Corpus
-from engine.features.tree import FeatureTree
+from engine.features.tree import ROOT, FeatureTree
 from engine.summary.links import Links
 from engine.summary.search import term_pattern
 
@@ -58,24 +58,22 @@ class Index:
         self.texts: list[str] = points["text"].to_list()
         self.lengths = np.append(points["text"].str.len_chars().to_numpy(), [0, 0])
         self.positive = np.append(points["positive"].to_numpy(), [False, True])
-        self.feature = np.append(points["feature"].to_numpy(), [0, 0])
+        self.feature = np.append(points["feature"].to_numpy(), [ROOT, ROOT]).astype(np.int32)
         self.is_verdict = np.append(points["overall"].to_numpy(), [True, True])
         opposite = points["opposite"].cast(pl.Int64).fill_null(NO_POINT).to_numpy()
         self.opposite = np.append(opposite, [self.overall[True], self.overall[False]])
 
         review, point = segments["review"].to_numpy(), segments["point"].to_numpy()
         self.popularity = np.bincount(point, minlength=len(self.positive))
+        numbers = np.arange(len(self.positive), dtype=np.uint32)
+        listed = np.where(self.is_verdict, len(points) + self.positive, numbers).astype(np.uint32)[point]
         verdict = self.is_verdict[point]
-        listed = np.where(verdict, len(points) + self.positive[point], point)
-        self.points = Links(np.append(review, review[verdict]), np.append(point, listed[verdict]))
+        self.points = Links((review, point), (review[verdict], listed[verdict]))
         # A segment counts for its point's feature, so that a feature never has fewer reviews than its points.
-        feature, side = self.feature[point], np.where(self.positive[point], PRAISED, FAULTED)
-        self.features = Links(
-            np.concatenate([analysis.mentions["review"].to_numpy(), review, review]),
-            np.concatenate(
-                [analysis.mentions["feature"].to_numpy(), feature, side * len(self.tree) + feature]
-            ),
-        )
+        feature = self.feature[point]
+        judged = np.where(self.positive, PRAISED, FAULTED).astype(np.int32) * len(self.tree) + self.feature
+        mentions = analysis.mentions["review"].to_numpy(), analysis.mentions["feature"].to_numpy()
+        self.features = Links(mentions, (review, feature), (review, judged[point]))
         self.paths = [self.tree.path(feature) for feature in range(len(self.tree))]
         self.ancestors = _ancestors(self.tree)
 
@@ -84,7 +82,7 @@ class Index:
         self.descriptor_texts: list[str] = kinds["text"].to_list()
         self.descriptor_feature = kinds["feature"].to_numpy()
         kind = described.join(kinds, on=["feature", "text"], maintain_order="left")["kind"]
-        self.descriptors = Links(analysis.descriptors["review"].to_numpy(), kind.to_numpy())
+        self.descriptors = Links((analysis.descriptors["review"].to_numpy(), kind.to_numpy()))
 
         self.foreign = np.sort(analysis.foreign.to_numpy())
         self.values: dict[str | None, dict[int, str]] = defaultdict(dict)

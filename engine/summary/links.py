@@ -28,17 +28,33 @@ def places(group: Ints) -> Ints:
 
 def rows_of(sorted_reviews: Ints, reviews: Ints) -> Ints:
     """The rows that belong to these reviews, in their order."""
-    wanted = reviews.astype(sorted_reviews.dtype)
-    return expand(sorted_reviews.searchsorted(wanted), sorted_reviews.searchsorted(wanted, "right"))[0]
+    # Searching in order is several times faster.
+    order = np.argsort(reviews)
+    wanted = reviews[order].astype(sorted_reviews.dtype)
+    first, stop = np.empty((2, len(reviews)), np.int64)
+    first[order], stop[order] = (
+        sorted_reviews.searchsorted(wanted),
+        sorted_reviews.searchsorted(wanted, "right"),
+    )
+    return expand(first, stop)[0]
+
+
+def _sorted_pairs(*parts: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    """Two columns of numbers below 2**32, given in parts, sorted in place as the halves of one number."""
+    pairs = np.empty((sum(len(major) for major, _ in parts), 2), "<u4")
+    for column, side in (1, 0), (0, 1):
+        np.concatenate([part[side] for part in parts], out=pairs[:, column], casting="unsafe")
+    pairs.view("<u8").reshape(-1).sort()
+    return pairs[:, 1], pairs[:, 0]
 
 
 class Links:
-    """The distinct pairs of a review and an item, which is any number below 2**32."""
+    """The distinct pairs of a review and an item."""
 
-    def __init__(self, review: Ints, item: Ints) -> None:
-        keys = np.sort(review.astype(np.int64) << 32 | item)
-        keys = keys[firsts(keys)]
-        self._review, self._item = (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
+    def __init__(self, *parts: tuple[Ints, Ints]) -> None:
+        review, item = _sorted_pairs(*parts)
+        is_new = firsts(review, item)
+        self._review, self._item = review[is_new], item[is_new]
 
     def of(self, reviews: Ints) -> tuple[Ints, Ints]:
         """The pairs of these reviews, in their order, and then by item."""
@@ -51,11 +67,11 @@ class Groups:
 
     def __init__(self, review: Ints, item: Ints) -> None:
         # Sorting positions along with the items is stable, and several times faster than a stable sort.
-        keys = np.sort(item.astype(np.int64) << 32 | np.arange(len(item)))
-        self.reviews: Ints = review[keys & 0xFFFFFFFF]
-        self.starts = np.flatnonzero(firsts(keys >> 32))
-        self.items = keys[self.starts] >> 32
-        self.counts = np.diff(self.starts, append=len(keys))
+        item, position = _sorted_pairs((item, np.arange(len(item), dtype=np.uint32)))
+        self.reviews: Ints = review[position]
+        self.starts = np.flatnonzero(firsts(item))
+        self.items = item[self.starts].astype(np.int64)
+        self.counts = np.diff(self.starts, append=len(item))
         # A single number comes out of a memory view several times faster than out of an array.
         self._views = self.items.data, self.starts.data, self.counts.data
 

@@ -1,5 +1,6 @@
 """What the browser writes: corrections, exports and settings."""
 
+import errno
 import json
 import os
 
@@ -46,8 +47,11 @@ async def test_correcting_points_and_products_lasts(browse):
 
 
 async def test_a_read_only_folder_is_named(browse, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
     async with browse() as ui:
-        monkeypatch.setattr(os, "access", lambda *_: False)
+        monkeypatch.setattr(os, "fsync", refuse)
         await ui.press("tab", "tab", "d")
         assert "read-only" in ui.told and "hot coffee" in ui.text("#pros")
 
