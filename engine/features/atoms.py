@@ -16,8 +16,8 @@ NUMBER = "#"
 
 
 def atom_table(reading: Reading, wanted: Collection[str]) -> pl.DataFrame:
-    """The atoms that are `wanted`, and numbers: `atom`, `sentence`, `token`, `start`, `end`, and a `place` that
-    goes up by one only from an atom to the very next in its sentence."""
+    """The atoms that are `wanted`, and numbers: `atom`, `sentence`, `token`, `start`, `end`, and a `place`
+    that goes up by one only from an atom to the very next in its sentence."""
     words = reading.words.with_row_index("word")
     if not wanted:
         reading, words = replace(reading, tokens=reading.tokens.clear()), words.clear()

@@ -68,8 +68,8 @@ def build_features(
     outline.grow(mine(targets, names, families, subjects["cue"]), targets, reading, model)
     tree = FeatureTree(tuple(outline.nodes), sheets.specs)
     for path, given in aliases.items():
-        for feature, word in product(tree.find(path)[:1], given):
-            names.add(families.terms(word), feature, Claim.USER)
+        for named, word in product(tree.find(path)[:1], given):
+            names.add(families.terms(word), named, Claim.USER)
     progress(0.6)
 
     finder = Finder(reading, tree, names, targets.products)
@@ -102,7 +102,7 @@ def _common_names(corpus: Corpus, targets: Targets) -> Counter[str]:
 
 
 def _subjects(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.DataFrame:
-    """Each segment's `target`, whether it `is_general`, and the `cue` that speaks where the target says little."""
+    """Each segment's `target`, whether it `is_general`, and its `cue` if the target says little."""
     first, stop = (segments[edge].fill_null(0).to_numpy() for edge in ("target_first", "target_stop"))
     target = reading.phrases(first, stop)
     terms = {text: targets.bare(text) for text in target.unique()}

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from engine.corpus.sheets import Sheet
-from engine.features.families import Families, heads
+from engine.features.families import Families, heads, members
 from engine.features.lexicon import UNSPACED, Terms, lexicon
 from engine.features.units import first_quantity, split_unit
 
@@ -37,7 +37,7 @@ Bag = Mapping[str, float]
 
 @dataclass(eq=False)
 class Listing:
-    """A feature or heading, as all the sheets that word it alike and put it under the same heading list it."""
+    """A feature or heading, from all the sheets that word it alike and give it the same heading."""
 
     own: Terms
     parent: "Listing | None"
@@ -65,11 +65,13 @@ class Listing:
 
 
 def sheet_names(sheets: Iterable[Sheet]) -> Counter[str]:
-    return Counter(split_unit(spec.path[-1])[0] for sheet in sheets for spec in sheet.specs)
+    """A wide table's few columns must not outweigh the other sheets."""
+    counts = Counter(spec.path[-1] for sheet in sheets for spec in sheet.specs)
+    return Counter(split_unit(name)[0] for name, count in counts.items() for _ in range(min(count, 4)))
 
 
 def cluster_features(sheets: Sequence[Sheet], families: Families) -> list[list[Listing]]:
-    """Clusters of listings, headings first and the most listed first. The order of the sheets plays no part."""
+    """Clusters of listings, headings and the most listed first. The sheets' order plays no part."""
     listings = _listings(sorted(sheets, key=lambda sheet: (sheet.name, sheet.specs)), families)
     for listing in listings:
         _describe(listing, families)
@@ -107,11 +109,21 @@ def similarity(one: Listing, other: Listing) -> float:
 
 def _fit(listing: Listing, cluster: list[Listing], listed_on: int) -> float:
     voices = cluster[:_VOICES]
-    if any(lexicon().contrast(listing.terms, voice.terms) for voice in voices):
+    if any(_are_distinct(listing, voice) for voice in voices):
         return 0
     scores = [similarity(listing, voice) for voice in voices]
     together = (listing.sheets & listed_on).bit_count() / listing.sheets.bit_count()
     return (max(scores) + sum(scores) / len(scores)) / 2 - TOGETHER * together * (1 + listing.is_heading)
+
+
+def _are_distinct(one: Listing, other: Listing) -> bool:
+    """Whatever they score: the front and the rear, or two things that the languages' data lists apart."""
+    if one.parent and other.parent and lexicon().contrast(one.parent.terms, other.parent.terms):
+        return True
+    things = [lexicon().things(listing.own) for listing in (one, other)]
+    are_listed = all(thing in members() and not heads(thing, one.family) for thing in things)
+    are_apart = are_listed and not one.is_heading and not {*things[0]} & {*things[1]}
+    return are_apart or lexicon().contrast(one.terms, other.terms)
 
 
 def _lexical(one: Listing, other: Listing) -> float:
@@ -145,11 +157,8 @@ def _unit(one: Listing, other: Listing) -> float:
 
 def _parent(one: Listing, other: Listing) -> float:
     """On a flat sheet, a name's family stands in for its heading."""
-    if one.parent and other.parent:
-        if one.parent.cluster == other.parent.cluster:
-            return PARENT
-        if lexicon().contrast(one.parent.terms, other.parent.terms):
-            return -4 * PARENT
+    if one.parent and other.parent and one.parent.cluster == other.parent.cluster:
+        return PARENT
     if one.family and other.family:
         return PARENT if one.family == other.family else -PARENT
     return 0

@@ -1,5 +1,7 @@
 """The word or two with which a review describes a feature: "small", "not hot enough", "easy to use"."""
 
+from functools import reduce
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -55,11 +57,11 @@ def describe(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
 
 
 def _roles(reading: Reading, position: Ints) -> NDArray[np.str_]:
-    """A letter of `_SHAPE` for each token, a space for one to pass over, or `!` or `?` for one that spoils it."""
+    """For each token a letter of `_SHAPE`, a space if it is passed over, or `!` or `?` if it spoils it."""
     word, tag = reading.word[position], reading.tag[position]
 
     def listed(*names: str) -> Flags:
-        return np.any([reading.listed(name)[word] for name in names], axis=0)
+        return reduce(np.logical_or, map(reading.listed, names))[word]
 
     roles = [
         (listed("absence"), "!"),
@@ -83,7 +85,8 @@ def _is_close(said: pl.DataFrame, reading: Reading) -> Flags:
     stop = np.where(said["target_first"].is_null().to_numpy(), first, np.maximum(first, stop))
     position, span = expand(first, stop)
     is_pause = reading.words["form"].is_in([",", ";", "，", "；"]).to_numpy()[reading.word[position]]
-    return (stop - first <= _GAP) & (np.bincount(span[is_pause], minlength=len(said)) == 0)
+    is_close: Flags = (stop - first <= _GAP) & (np.bincount(span[is_pause], minlength=len(said)) == 0)
+    return is_close
 
 
 def _edge(said: pl.DataFrame, column: str) -> Ints:

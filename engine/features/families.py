@@ -13,7 +13,7 @@ from engine.text.languages import LANGUAGES
 _CROWDED = 0.3
 """A family with such a share of everything is the product itself, and its parts become the branches."""
 _PARTICULAR, _USUAL = 0.02, 0.01
-"""The share from which a family is present: one of few kinds of product, which must be named too, or another."""
+"""The share of all names from which a family is present. A particular one must itself be named too."""
 _FIRST_NAME_BIAS = 5
 
 
@@ -128,7 +128,7 @@ class Families:
         return max(found, key=lambda member: self._support.get(member.family, 0))
 
     def _candidates(self, terms: Terms) -> list[Member]:
-        """The thing says more than its side, and the first thing most: "battery cover weight" is the battery's."""
+        """By the first thing that it names: "battery cover weight" is the battery's."""
         has_thing = bool(lexicon().things(terms))
         known = {
             stretch: found

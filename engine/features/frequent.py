@@ -1,4 +1,4 @@
-"""Hu and Liu's miner (KDD 2004): frequent nouns and sets of nouns, then the nouns beside their opinion words."""
+"""Hu and Liu's miner (KDD 2004): frequent sets of nouns, then the nouns beside their opinion words."""
 
 import numpy as np
 import polars as pl

@@ -181,4 +181,5 @@ def _company(features: int, uses: pl.DataFrame, reading: Reading) -> Floats:
     np.add.at(table, (some["feature"].to_numpy()[use[kept]], column[word[kept]]), 1)
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
     lift: Floats = np.maximum(np.log((table + 0.5) / (expected + 0.5)), 0)[:, :-1]
-    return lift - lift[table.any(axis=1)].sum(axis=0) / max(table.any(axis=1).sum(), 1)
+    lift -= lift[table.any(axis=1)].sum(axis=0) / max(table.any(axis=1).sum(), 1)
+    return lift

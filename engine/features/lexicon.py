@@ -1,6 +1,6 @@
 """Names as terms, so that two wordings of one name compare equal. No segmenter or tagger plays a part.
 
-An atom is a word's stem, a number, a sign, or one character of a script that has no spaces. A term is an atom,
+An atom is a word's stem, a number, a sign, or one character of an unspaced script. A term is an atom,
 or a run of characters that the languages' `features.toml` lists, after synonyms are rewritten.
 """
 

@@ -52,7 +52,7 @@ def match_sheets(
 
 
 def _pieces(name: str) -> Iterator[Terms]:
-    """Bigrams of characters or of stems, single stems, and the listed synonyms of the name and of its words."""
+    """Bigrams of characters or stems, single stems, and the listed synonyms of the name and its words."""
     parts, terms = atoms(simplified(name)), lexicon().terms(simplified(name))
     words = [(part,) for part in parts if len(part) > 1 or parts == (part,)]
     for piece in [*words, *pairwise(parts)]:

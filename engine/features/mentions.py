@@ -1,4 +1,4 @@
-"""One mention for each place where a review names a feature, from the sheets' matches and the reader's targets."""
+"""One mention wherever a review names a feature, from the sheets' matches and the reader's targets."""
 
 from collections.abc import Callable, Sequence
 
@@ -23,7 +23,7 @@ _COLUMNS = ("sentence", "first", "stop", "start", "end", "choice", "kind")
 
 
 class Finder:
-    """Spans here have `sentence`, `first`, `stop`, `start`, `end`, and a `choice`: a position in `choices`."""
+    """Spans have `sentence`, `first`, `stop`, `start`, `end`, `kind` and a number in `choices`."""
 
     def __init__(self, reading: Reading, tree: FeatureTree, names: Names, products: frozenset[Terms]) -> None:
         self.reading, self.tree, self.names, self.products = reading, tree, names, products
@@ -61,7 +61,7 @@ class Finder:
         return found
 
     def _credible(self, matches: pl.DataFrame, sure: pl.DataFrame, insisted: Sequence[str]) -> pl.DataFrame:
-        """A match counts within a target, which says what it is part of, or if its wording mostly is in one."""
+        """A match counts if it is within a target, whose feature it takes, or if its wording mostly is."""
         row = pl.Series(overlapping(matches, sure)).replace(-1, None)
         whole, usual = sure["choice"].gather(row), self._usual()
         is_name = map_distinct(
@@ -175,10 +175,10 @@ class Finder:
 
 
 def overlapping(spans: pl.DataFrame, others: pl.DataFrame) -> Ints:
-    """For each span, the last row of `others` that shares a character with it, or -1. `others` are in order."""
+    """For each span, the last row of the ordered `others` that shares a character with it, or -1."""
 
     def positions(table: pl.DataFrame, column: str) -> Ints:
-        return (table["sentence"].to_numpy().astype(np.int64) << 32) + table[column].to_numpy()
+        return (table["sentence"].cast(pl.Int64) * 2**32 + table[column]).to_numpy()
 
     row = np.searchsorted(positions(others, "start"), positions(spans, "end")) - 1
     return np.where(np.append(positions(others, "end"), -1)[row] > positions(spans, "start"), row, -1)

@@ -1,5 +1,6 @@
 """Many sheets → one tree."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -82,7 +83,7 @@ class _Arrangement:
         return family in self.branches or sum(len(item.rows) for item in cluster) > 3 * headed_rows
 
     def _put(self, feature: int, under: int) -> None:
-        """A feature that only repeats its parent's name takes another of its own, or gives the parent its value."""
+        """One that repeats its parent's name goes by an alias, or else gives the parent its value."""
         self.parents[feature] = under
         node, repeats = self.nodes[feature], (self._terms(under), ())
         if self._terms(feature) not in repeats:
@@ -112,6 +113,8 @@ class _Arrangement:
         """Headings of one family that sheets list side by side, such as two cameras, share a branch."""
         family = self.clusters[heading][0].family
         self.parents[heading] = ROOT
+        if family and re.search(r"\d.*\d", self.nodes[heading].name):  # It names one product's own part.
+            self.nodes[heading] = Feature(tidy(self.families.name(family)))
         if family is None or self.branches.setdefault(family, heading) == heading:
             return
         first = self.branches[family]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import polars as pl
 
@@ -34,7 +35,7 @@ class Find:
     """The longer targets that hold it."""
 
     def names(self, families: Families) -> list[str]:
-        """Its clearest name first: the commonest, in the form that the languages' data gives, or the singular."""
+        """The clearest first: the commonest, in its listed form or else in the singular."""
         forms: dict[Terms, list[str]] = {}
         for wording, _ in self.wordings.most_common():
             forms.setdefault(atoms(wording), []).append(wording)
@@ -130,8 +131,5 @@ def _is_noun(find: Find) -> bool:
 def joined(text: str) -> str:
     """Tokens as they are written: with no space beside a character of an unspaced script."""
     words = text.split()
-    gaps = (
-        "" if is_character(a[-1]) or is_character(b[0]) else " "
-        for a, b in zip(words, words[1:], strict=False)
-    )
+    gaps = ("" if is_character(a[-1]) or is_character(b[0]) else " " for a, b in pairwise(words))
     return "".join(word + next(gaps, "") for word in words)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from engine.features.families import Families
@@ -43,16 +44,9 @@ def shape(tree: FeatureTree, weights: Sequence[float], families: Families) -> tu
         for top in surplus:
             nodes[top] = replace(nodes[top], parent=other)
     totals[other] = -math.inf
-    shaped, numbers = tree.rearranged(nodes, _namesakes(nodes), lambda feature: -totals[feature])
-    return shaped, numbers[: len(tree)]
-
-
-def _namesakes(nodes: list[Feature]) -> dict[int, int]:
-    """Two features under one parent must not share a name, or no path could tell them apart."""
-    first: dict[tuple[int | None, str], int] = {}
-    homes: dict[int, int] = {}
-    for feature, node in enumerate(nodes[1:], 1):
-        parent = node.parent or ROOT
-        if (home := first.setdefault((homes.get(parent, parent), node.name.casefold()), feature)) != feature:
-            homes[feature] = home
-    return homes
+    shaped, numbers = tree.rearranged(nodes, {})
+    shaped, united = shaped.united()
+    numbers = united.gather(numbers)
+    merged = np.bincount(numbers.to_numpy(), totals[: len(nodes)])
+    shaped, ordered = shaped.rearranged(shaped.nodes, {}, lambda feature: -merged[feature])
+    return shaped, ordered.gather(numbers[: len(tree)])

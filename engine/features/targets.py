@@ -1,4 +1,4 @@
-"""What the reader takes for features, gathered by wording, with the names of products and brands taken out."""
+"""What the reader takes for features, gathered by wording, without the names of products and brands."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -30,7 +30,7 @@ _MOST_ENTITIES = 5000
 @dataclass(frozen=True)
 class Targets:
     spans: pl.DataFrame
-    """`sentence`, `first`, `stop`, `confidence`, `phrase` (a row of `phrases`). In order, and none overlap."""
+    """`sentence`, `first`, `stop`, `confidence`, `phrase` (a row of `phrases`), in order."""
     phrases: pl.DataFrame
     """`text` (forms joined by spaces); and of its sure uses, the `count`, how many are `proper`, how many
     `pointed` at, and the sum of their percentages of being `nouns`. The commonest first."""

@@ -13,7 +13,7 @@ FEATURE = pl.Int32
 Route = tuple[str, ...]
 """The names from a top branch down to a feature. The root's is empty."""
 
-SPECS = pl.Schema({"feature": FEATURE} | dict.fromkeys(("sheet", "name", "product", "value"), pl.String))
+SPECS = pl.Schema({"feature": FEATURE, **dict.fromkeys(("sheet", "name", "product", "value"), pl.String)})
 _NODES = pl.Schema(
     {
         "name": pl.String,
@@ -34,6 +34,13 @@ class Feature:
     """Its other names, on sheets and in reviews."""
     mined: bool = False
     """Whether it comes from the reviews alone."""
+
+    def absorbing(self, other: "Feature") -> "Feature":
+        aliases = dict.fromkeys((*self.aliases, other.name, *other.aliases))
+        aliases.pop(self.name, None)
+        return replace(
+            self, unit=self.unit or other.unit, aliases=tuple(aliases), mined=self.mined and other.mined
+        )
 
 
 @dataclass(frozen=True)
@@ -130,6 +137,16 @@ class FeatureTree:
         renumbered = pl.Series("feature", [numbers.get(home(old)) for old in range(len(nodes))], FEATURE)
         return type(self)(tuple(ordered), renumber(self.specs, renumbered)), renumbered
 
+    def united(self) -> tuple[Self, pl.Series]:
+        """As `rearranged`, with features of one name and parent merged: no path could tell them apart."""
+        nodes, homes = list(self.nodes), dict[int, int]()
+        first: dict[tuple[int, str], int] = {}
+        for feature, node in enumerate(self.nodes[1:], 1):
+            parent = homes.get(node.parent or ROOT, node.parent or ROOT)
+            if (home := first.setdefault((parent, node.name.casefold()), feature)) != feature:
+                homes[feature], nodes[home] = home, nodes[home].absorbing(node)
+        return self.rearranged(nodes, homes)
+
     def outline(self, feature: int = ROOT) -> dict[str, Any]:
         """The branch as plain nested data."""
         node = self.nodes[feature]
@@ -147,10 +164,11 @@ class FeatureTree:
 
     @classmethod
     def from_tables(cls, tables: Mapping[str, pl.DataFrame]) -> Self:
-        rows = tables["nodes"].iter_rows(named=True)
-        return cls(
-            tuple(Feature(**row | {"aliases": tuple(row["aliases"])}) for row in rows), tables["specs"]
+        rows = tables["nodes"].rows()
+        nodes = (
+            Feature(name, parent, unit, tuple(aliases), mined) for name, parent, unit, aliases, mined in rows
         )
+        return cls(tuple(nodes), tables["specs"])
 
     @cached_property
     def _children(self) -> list[list[int]]:
@@ -177,6 +195,6 @@ class FeatureTree:
 
 
 def renumber(table: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
-    """Give each row the new number of its `feature` or `point`, as `numbers` is named. Drop those with none."""
+    """Give each row the new number of its `feature` or `point`, as `numbers` is named, or drop it."""
     column = table[numbers.name]
     return table.with_columns(numbers.gather(column).cast(column.dtype)).drop_nulls(numbers.name)

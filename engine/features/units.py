@@ -50,7 +50,7 @@ def number(atom: str) -> float | None:
 
 @lru_cache(2**16)
 def first_quantity(value: str) -> Quantity | None:
-    """The quantity that a sheet's value leads with. One deep in a description does not measure the feature."""
+    """The quantity that a sheet's value leads with. One deep in a description is something else's."""
     if grid := _GRID.match(value):
         return Quantity(int(grid[1]) * int(grid[2]), units()[atoms("px")])
     plain = re.sub(r"(?<=\d)G(?![A-Za-z])", "GB", _CODE.sub(" code ", value[:40]))

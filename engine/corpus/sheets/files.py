@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,7 +102,7 @@ def _page(name: str, data: bytes) -> list[Sheet]:
 def _delimited(name: str, data: bytes) -> list[Sheet]:
     text = decode(data)
 
-    def rows(delimiter: str) -> "csv.Reader":
+    def rows(delimiter: str) -> Iterator[list[str]]:
         return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
 
     try:

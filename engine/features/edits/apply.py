@@ -67,16 +67,13 @@ def _edit_tree(tree: FeatureTree, edit: Edit) -> tuple[FeatureTree, pl.Series]:
         check_move(tree, feature, under := _feature(tree, edit.under))
         nodes[feature] = replace(node, parent=under)
     elif (into := _feature(tree, edit.into)) != feature:
-        kept = nodes[into]
-        nodes[into] = replace(
-            kept,
-            parent=node.parent if into in tree.branch(feature) else kept.parent,
-            unit=kept.unit or node.unit,
-            aliases=tuple(dict.fromkeys((*kept.aliases, node.name, *node.aliases))),
-            mined=kept.mined and node.mined,
-        )
+        nodes[into] = nodes[into].absorbing(node)
+        if into in tree.branch(feature):
+            nodes[into] = replace(nodes[into], parent=node.parent)
         homes[feature] = into
-    return tree.rearranged(nodes, homes)
+    tree, numbers = tree.rearranged(nodes, homes)
+    tree, united = tree.united()
+    return tree, united.gather(numbers)
 
 
 def _feature(tree: FeatureTree, written: str) -> int:

@@ -43,6 +43,8 @@ def undo_edit(folder: Path) -> Edits:
         return ()
     document: Any = tomlkit.parse(source.text)
     last = document["edit"].pop()
+    if not document["edit"]:
+        del document["edit"]
     items = [last, *(item for _, item in last.value.body if not isinstance(item, Whitespace))]
     comments = "".join(f"\n{item.trivia.comment}" for item in items if item.trivia.comment)
     return source.save(f"{tomlkit.dumps(document).rstrip()}{comments}\n")
