@@ -55,7 +55,8 @@ class Appearance:
                 if chosen is not None:
                     remember_theme(names[chosen])
 
-        await self._app.push_screen(Picker("Theme", names, lambda at: self._try(files[names[at]])), keep)
+        picker = Picker("Theme", names, lambda at: self._try(files[names[at]]))
+        await self._app.push_screen(picker.add_class("undimmed"), keep)
 
     def _try(self, path: Path) -> None:
         with self._app.telling_faults():

@@ -35,7 +35,7 @@ class Driver:
                 self.app.post_message(Key(_character_to_key(name) if character else name, character))
         done = asyncio.Event()
         self.app.call_later(done.set)
-        await done.wait()
+        await asyncio.wait_for(done.wait(), 120)
         await self.pilot.pause()
         if settle:
             await self.settle()

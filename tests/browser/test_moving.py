@@ -1,3 +1,5 @@
+import os
+import random
 from dataclasses import replace
 
 import polars as pl
@@ -175,3 +177,25 @@ async def test_what_the_corpus_lacks_is_hidden(browse, engine):
         assert not any(mark in ui.text() for mark in ("★", "☆", "▁", "newest"))
         await ui.press("f")
         assert "Stars" not in ui.text() and "From" not in ui.text()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KEY_SEEDS", 2))))
+async def test_no_run_of_keys_breaks_it(browse, engine, seed):
+    """All but `e`, which could be given any path to write to."""
+    rng = random.Random(seed)
+    keys = [
+        *"jjjkhlgGsozfFctyudmxrva?-+/",
+        *["enter", "tab", "escape", "escape"] * 3,
+        "space",
+        "down",
+        "shift+tab",
+    ]
+    engine.gate.clear()
+    async with browse(rng.choice([(80, 24), (140, 40)]), settle=False) as ui:
+        for _ in range(12):
+            await ui.press(*rng.choices(keys, k=10), settle=False)
+            if rng.random() < 0.4:
+                engine.gate.set()
+        engine.gate.set()
+        await ui.settle()
+        assert ui.app.is_running and "could not be counted" not in ui.told

@@ -38,7 +38,7 @@ class FeaturesPane(Pane[int]):
         super().__init__(main, "features")
         self.tally: Tally | None = None
         self.wanted: tuple[str, ...] = ()
-        self._open_depth = 1
+        self._open_depth: int | None = None
         self._is_open: dict[tuple[str, ...], bool] = {}
 
     @property
@@ -146,6 +146,9 @@ class FeaturesPane(Pane[int]):
 
     def _opened(self, tally: "Tally", feature: int) -> bool:
         path = tally.index.paths[feature]
+        if self._open_depth is None:
+            # In a short window, one open branch would hide all the others.
+            self._open_depth = int(self.screen.has_class("-tall"))
         return self._is_open.get(path, len(path) <= self._open_depth)
 
     def _unfolded(self, tally: "Tally", feature: int) -> Iterator[int]:

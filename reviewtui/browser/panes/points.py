@@ -87,7 +87,7 @@ class PointsPane(Pane[int]):
         words: Line = [(f"{SIGN[self.positive]} ", side), ("overall: " * is_overall, "bold muted")]
         words.append((point.text, "muted" if is_overall or point.reviews == 1 else ""))
         against = point.opposite.reviews if point.opposite and not is_overall else 0
-        figures: Line = [(f" vs {against:,}", "mixed")] if against >= DISPUTED * point.reviews else []
+        figures: Line = [(f" (vs {against:,})", "mixed")] if against >= DISPUTED * point.reviews else []
         figures.append((f" {point.reviews:>{self._digits},} ", "muted" if point.reviews == 1 else "bold"))
         figures += self._measure(point, is_overall, 4 if width < WIDTH_FOR_LONG_BAR else 10)
         if width >= WIDTH_FOR_IMPACT and not tally.is_preview:

@@ -20,7 +20,7 @@ MARKS: list[tuple[Line, str]] = [
     ([("+", "pro"), (" ", ""), ("−", "con")], "A pro, and a con. Every count is of distinct reviews."),
     ([("███", "pro"), ("▒▒", "con")], "The reviews for a feature, and those against it."),
     ([("12 cups", "accent")], "The value on the product's spec sheet."),
-    ([("vs 31", "mixed")], "That many reviews say the opposite."),
+    ([("(vs 31)", "mixed")], "That many reviews say the opposite."),
     ([("once", "muted")], "Only one review says so."),
     ([("−1.4★", "star")], "How far the mean rating of these reviews lies from the product's."),
     ([("−0.21★", "con")], "When sorted by stars: how far these reviews move the product's mean."),
