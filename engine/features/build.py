@@ -54,8 +54,7 @@ def build_features(
     aliases: Mapping[Route, Sequence[str]],
     progress: Progress = silent,
 ) -> Features:
-    families = Families(sheet_names(corpus.sheets))
-    sheets = merge_sheets(corpus.sheets, families)
+    sheets, families = merge_sheets(tuple(corpus.sheets))
     words = [word for given in aliases.values() for word in given]
     listed = [name for node in sheets.nodes[1:] for name in (node.name, *node.aliases)]
     targets = find_targets(corpus, reading, {*map(families.terms, listed + words)}, part(progress, 0.1, 0.3))

@@ -1,6 +1,6 @@
 """The feature that an opinion implies when it has no target but the product: "leaks" is about reliability."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from engine.arrays import expand
 from engine.corpus.sheets.wording import entries
 from engine.features.distinct import map_distinct
-from engine.features.lexicon import Terms, atoms, longest_matches
+from engine.features.lexicon import Phrases, Terms, atoms
 from engine.text.language import Tag
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
@@ -17,7 +17,9 @@ from engine.text.reading import Reading
 def implied(segments: pl.DataFrame, reading: Reading) -> pl.Series:
     """For each segment, the name of the feature that its longest cue stands for, or null."""
     first, stop = segments["first"].to_numpy(), segments["stop"].to_numpy()
-    names = map_distinct(reading.phrases(first, stop, "stem"), _name, pl.String)
+    stems = reading.phrases(first, stop, "stem")
+    may_have_cue = stems.str.replace_all(" ", "").str.contains_any(["".join(cue) for cue in _cues()])
+    names = map_distinct(stems.set(~may_have_cue, None), partial(_name, Phrases(_cues())), pl.String)
     # A "big mistake" says nothing of size.
     position, span = expand(first, stop - 1)
     qualifies = (reading.tag[position] == Tag.ADJECTIVE) & (reading.tag[position + 1] == Tag.NOUN)
@@ -25,9 +27,9 @@ def implied(segments: pl.DataFrame, reading: Reading) -> pl.Series:
     return names.scatter(np.unique(span[qualifies]), None)
 
 
-def _name(stems: str) -> str | None:
+def _name(cues: Phrases, stems: str) -> str | None:
     parts = tuple(atom for word in stems.split() for atom in ((word,) if word.isascii() else atoms(word)))
-    found = [part for part in longest_matches(parts, _cues()) if part in _cues()]
+    found = [part for part in cues.cut(parts) if part in cues]
     return _cues()[max(found, key=len)] if found else None
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.corpus.sheets.wording import entries
-from engine.features.lexicon import Terms, is_character, lexicon, simplified, spellings, stretches, without
+from engine.features.lexicon import Phrases, Terms, is_character, lexicon, simplified, spellings, stretches
 from engine.text.languages import LANGUAGES
 
 _CROWDED = 0.3
@@ -78,17 +78,17 @@ class Families:
             if (family in particular and min(whole[family], 4 * named[family]) < _PARTICULAR * total)
             or max(whole[family], 3 * named[family]) < _USUAL * total
         }
-        self.kinds = {
+        self.kinds = Phrases(
             kind
             for kind in lexicon().listed("products")
             if all(member.family in self._split and member.head for member in members().get(kind, ()))
-        }
+        )
         """Kinds of product that are not a feature here: a camera is one of a phone, but not of a camera."""
 
     def terms(self, name: str) -> Terms:
         """Of a name on a sheet. "Phone weight" is "Weight", and the "Dual" under "Camera" names nothing."""
         terms = lexicon().terms(simplified(name))
-        return () if terms in lexicon().listed("unnamed") else without(terms, self.kinds) or terms
+        return () if terms in lexicon().listed("unnamed") else self.kinds.removed_from(terms) or terms
 
     def knows(self, terms: Terms) -> bool:
         return bool(self._present(terms))

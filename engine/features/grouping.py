@@ -130,7 +130,9 @@ class Outline:
             [self._top(feature) if counts[feature] else ROOT for feature in range(len(self.nodes))]
         )
         for stray in sorted(strays, key=lambda stray: -counts[stray]):
-            likeness = profiles @ profiles[stray]
+            likeness = (profiles * profiles[stray]).sum(
+                axis=1
+            )  # A matrix product would vary with the threads.
             scores = {}
             for top in np.unique(tops[tops != ROOT]).tolist():
                 votes = np.sort(likeness[tops == top])[-_VOTERS:]
@@ -144,7 +146,7 @@ class Outline:
 def profile(
     nodes: Sequence[Feature], uses: pl.DataFrame, reading: Reading, model: "TopicModel | None"
 ) -> Floats:
-    """A vector for each feature, from its name and from its `uses` (`feature`, `sentence`, `first`, `stop`)."""
+    """A vector for each feature, from its name and its `uses` (`feature`, `sentence`, `first`, `stop`)."""
     feature, last = uses["feature"].to_numpy(), uses["stop"].to_numpy() - 1
     blocks = [
         (MEANING, phrase_vectors([node.name.lower() for node in nodes])),
@@ -156,12 +158,12 @@ def profile(
         roots = np.sqrt(topics / np.maximum(topics.sum(axis=1, keepdims=True), 1e-9))
         blocks.append((TOPICS, roots - roots[np.unique(feature)].mean(axis=0)))
     total = sum(say for say, _ in blocks)
-    return np.hstack(
-        [
-            (say / total) ** 0.5 * block / np.maximum(np.linalg.norm(block, axis=1, keepdims=True), 1e-9)
-            for say, block in blocks
-        ]
-    ).round(5)
+    return np.hstack([(say / total) ** 0.5 * _unit_rows(block) for say, block in blocks])
+
+
+def _unit_rows(block: Floats) -> Floats:
+    unit: Floats = block / np.maximum(np.linalg.norm(block, axis=1, keepdims=True), 1e-9)
+    return unit
 
 
 def _company(features: int, uses: pl.DataFrame, reading: Reading) -> Floats:

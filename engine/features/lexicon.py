@@ -6,7 +6,7 @@ or a run of characters that the languages' `features.toml` lists, after synonyms
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache, reduce
 
 import polars as pl
@@ -59,22 +59,34 @@ def spellings(entry: str) -> list[str]:
     return [spelling.strip() for spelling in entry.split("/") if not spelling.endswith("?")]
 
 
-def longest_matches(parts: Terms, table: Collection[Terms]) -> Iterator[Terms]:
-    """Cut from the left into the longest entries of the table. What none covers comes a part at a time."""
-    first = 0
-    while first < len(parts):
-        stops = range(min(len(parts), first + LONGEST_NAME), first + 1, -1)
-        stop = next((stop for stop in stops if parts[first:stop] in table), first + 1)
-        yield parts[first:stop]
-        first = stop
+class Phrases:
+    """A set of names to look for within longer ones."""
 
+    def __init__(self, names: Iterable[Terms]) -> None:
+        self._names = frozenset(names)
+        self._longest = {name[0]: len(name) for name in sorted(self._names - {()}, key=len)}
 
-def without(terms: Terms, names: Collection[Terms]) -> Terms:
-    """What is left when each of the names is taken out. One character is too little to take for a name."""
-    if terms in names:
-        return ()
-    parts = longest_matches(terms, names)
-    return tuple(term for part in parts if part not in names or is_character("".join(part)) for term in part)
+    def __contains__(self, terms: Terms) -> bool:
+        return terms in self._names
+
+    def cut(self, parts: Terms) -> Iterator[Terms]:
+        """From the left, into the longest names. What none covers comes a part at a time."""
+        first = 0
+        while first < len(parts):
+            stop = min(len(parts), first + self._longest.get(parts[first], 1))
+            while stop > first + 1 and parts[first:stop] not in self._names:
+                stop -= 1
+            yield parts[first:stop]
+            first = stop
+
+    def removed_from(self, terms: Terms) -> Terms:
+        """One character within a longer name is too little to take for one of them."""
+        if terms in self._names:
+            return ()
+        if self._longest.keys().isdisjoint(terms):
+            return terms
+        kept = (part for part in self.cut(terms) if part not in self._names or is_character("".join(part)))
+        return tuple(term for part in kept for term in part)
 
 
 def stretches(terms: Terms) -> Iterator[Terms]:
@@ -110,7 +122,8 @@ class Lexicon:
                 self._usual.setdefault(word, usual)
         self._rewritten = {spelling: self._rewrite(usual) for spelling, usual in self._usual.items()}
         self._lists: dict[str, frozenset[Terms]] = {}
-        self._terms: dict[Terms, Terms] = {}
+        self._spellings = Phrases(self._rewritten)
+        self.terms = lru_cache(2**18)(lambda name: self.terms_of(atoms(name)))
 
     @staticmethod
     def written(name: str) -> list[str]:
@@ -127,20 +140,17 @@ class Lexicon:
             self._lists[name] = frozenset(map(self.terms, words))
         return self._lists[name]
 
-    def terms(self, name: str) -> Terms:
-        return self.terms_of(atoms(name))
-
     def terms_of(self, parts: Terms) -> Terms:
-        """Without filler and signs."""
-        if parts not in self._terms:
-            words = tuple(part for part in parts if part[0].isalnum())
-            self._terms[parts] = tuple(
+        """Without filler and signs. `terms` is the same for a name as written."""
+        matches = self._spellings.cut(tuple([part for part in parts if part[0].isalnum()]))
+        return tuple(
+            [
                 term
-                for match in longest_matches(words, self._rewritten)
+                for match in matches
                 if match not in self._filler
                 for term in self._rewritten.get(match, match)
-            )
-        return self._terms[parts]
+            ]
+        )
 
     def synonyms(self, terms: Terms) -> list[Terms]:
         """The atoms of each listed way of writing a name."""
@@ -160,7 +170,7 @@ class Lexicon:
 
     def things(self, terms: Terms) -> Terms:
         """The terms that name a thing, and not a side of one such as its size or type."""
-        return tuple(term for term in terms if term not in self._weights)
+        return tuple([term for term in terms if term not in self._weights])
 
     def contrast(self, one: Terms, other: Terms) -> bool:
         """Whether they differ as front and rear do, or 3G and 4G."""

@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.arrays import Ints, expand
 from engine.features.distinct import map_distinct
-from engine.features.lexicon import Terms, atoms, lexicon, simplified, without
+from engine.features.lexicon import Phrases, Terms, atoms, lexicon, simplified
 from engine.features.matching import Ranges, match_sheets
 from engine.features.names import Choice, Names
 from engine.features.targets import SURE, Targets
@@ -25,7 +25,7 @@ _COLUMNS = ("sentence", "first", "stop", "start", "end", "choice", "kind")
 class Finder:
     """Spans have `sentence`, `first`, `stop`, `start`, `end`, `kind` and a number in `choices`."""
 
-    def __init__(self, reading: Reading, tree: FeatureTree, names: Names, products: frozenset[Terms]) -> None:
+    def __init__(self, reading: Reading, tree: FeatureTree, names: Names, products: Phrases) -> None:
         self.reading, self.tree, self.names, self.products = reading, tree, names, products
         self.choices: dict[Choice, int] = {}
 
@@ -151,7 +151,7 @@ class Finder:
         return self._located(spans).with_columns(kind=pl.lit("mined", KIND))
 
     def _name(self, parts: Terms) -> Choice:
-        terms = without(lexicon().terms_of(parts), self.products)
+        terms = self.products.removed_from(lexicon().terms_of(parts))
         choice = self.names.resolve(terms)
         return self.names.containing(terms) if choice.usual == ROOT else choice
 

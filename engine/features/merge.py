@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -22,13 +23,15 @@ _SAMPLED_ROWS = 200
 
 def sheet_tree(sheets: Sequence[Sheet]) -> FeatureTree:
     """The outline that sheets give with no reviews, the most listed first."""
-    families = Families(sheet_names(sheets))
-    tree = merge_sheets(sheets, families)
+    tree, families = merge_sheets(tuple(sheets))
     return shape(tree, listed_on(tree), families)[0]
 
 
-def merge_sheets(sheets: Sequence[Sheet], families: Families) -> FeatureTree:
-    return _Arrangement([[], *cluster_features(sheets, families)], families).tree()
+@lru_cache(1)
+def merge_sheets(sheets: tuple[Sheet, ...]) -> tuple[FeatureTree, Families]:
+    """The last result is kept, as each preview of a product asks for it again."""
+    families = Families(sheet_names(sheets))
+    return _Arrangement([[], *cluster_features(sheets, families)], families).tree(), families
 
 
 def listed_on(tree: FeatureTree) -> list[int]:

@@ -37,6 +37,7 @@ class Names:
     def __init__(self, tree: FeatureTree, families: Families) -> None:
         self._claims: dict[Terms, dict[int, tuple[Claim, int]]] = defaultdict(dict)
         self._choices: dict[Terms, Choice] = {}
+        self._resolved: dict[Terms, Choice] = {}
         self._holders: dict[str, set[int]] = defaultdict(set)
         for feature in range(1, len(tree)):
             above = [families.terms(name) for name in tree.path(feature)[:-1]]
@@ -51,6 +52,7 @@ class Names:
             claims = self._claims[terms]
             claims[feature] = min((claim, depth), claims.get(feature, (claim, depth)))
             self._choices.pop(terms, None)
+            self._resolved.clear()
 
     def exact(self, terms: Terms) -> Choice | None:
         if terms not in self._choices and (claims := self._claims.get(terms)):
@@ -84,11 +86,14 @@ class Names:
 
     def resolve(self, terms: Terms) -> Choice:
         """The last thing that the phrase names: the lid of "carafe lid", the carafe of "carafe shape"."""
-        if choice := self.exact(terms):
-            return choice
-        known = [part for part in stretches(terms) if self.feature(part) is not None]
+        if terms not in self._resolved:
+            self._resolved[terms] = self.exact(terms) or self._within(terms)
+        return self._resolved[terms]
+
+    def _within(self, terms: Terms) -> Choice:
+        known = [part for part in stretches(terms) if part in self._claims and self.feature(part) is not None]
         things = [part for part in known if lexicon().things(part)]
-        sides = [part for part in known if lexicon().weight(part[-1]) > 0.3]
+        sides = [part for part in known if lexicon().is_attribute(part[-1])]
         return self._choices[(things or sides)[0]] if things or sides else Choice(ROOT)
 
 
@@ -115,5 +120,5 @@ def _claims(
         if lexicon().things(tail := terms[first:]):
             if not is_character(tail[0]) and tail[-1:] == things[-1:]:
                 yield tail, Claim.PART
-        elif lexicon().weight(tail[0]) > 0.3:
+        elif lexicon().is_attribute(tail[0]):
             yield tail, Claim.PART if is_at_home(tail) else Claim.CONTEXT

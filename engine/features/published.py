@@ -5,11 +5,9 @@ import polars as pl
 from engine.analysis import Analysis
 from engine.corpus import Corpus
 from engine.errors import InputError
-from engine.features.clusters import sheet_names
-from engine.features.families import Families
 from engine.features.lexicon import UNSPACED, stem
 from engine.features.mentions import Finder, in_reviews
-from engine.features.merge import sheet_tree
+from engine.features.merge import merge_sheets, sheet_tree
 from engine.features.names import Names
 from engine.features.tree import FeatureTree
 from engine.progress import Progress, silent
@@ -22,10 +20,10 @@ def by_sheets(corpus: Corpus, progress: Progress = silent) -> Analysis:
     """Meng and Wang's method, with no reader, segmenter or tagger."""
     if not corpus.sheets:
         raise InputError(f"{corpus.folder} has no spec sheets to match. Put them in a folder called specs.")
-    tree, families = sheet_tree(corpus.sheets), Families(sheet_names(corpus.sheets))
+    tree, families = sheet_tree(corpus.sheets), merge_sheets(tuple(corpus.sheets))[1]
     reading = _cut_at_spaces(corpus.reviews)
     progress(0.5)
-    finder = Finder(reading, tree, Names(tree, families), frozenset(families.kinds))
+    finder = Finder(reading, tree, Names(tree, families), families.kinds)
     spans = finder.from_sheets(tree, [])
     mentions = spans.with_columns(finder.settle(spans, spans)).drop_nulls("feature")
     return _only_mentions(corpus, tree, in_reviews(mentions, reading))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_lowercase
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 from engine.corpus import Corpus
 from engine.corpus.sheets.wording import known, plain
 from engine.features.families import members
-from engine.features.lexicon import Terms, lexicon, spellings, without
+from engine.features.lexicon import Phrases, Terms, lexicon, spellings
 from engine.progress import Progress
 from engine.spans import quote
 from engine.text.language import Tag
@@ -36,7 +37,7 @@ class Targets:
     `pointed` at, and the sum of their percentages of being `nouns`. The commonest first."""
     terms: list[Terms]
     """Of each phrase. Empty if it names only the product."""
-    products: frozenset[Terms]
+    products: Phrases
     """The names of the product and of brands."""
     respelled: dict[str, str]
     """The usual spelling of each target that differs from it in spaces, accents or doubled letters."""
@@ -60,7 +61,7 @@ def find_targets(
         .sort("count", "text", descending=[True, False])
     )
     numbers = uses["text"].cast(pl.Enum(phrases["text"])).to_physical().cast(pl.Int32)
-    products = frozenset(_kinds(phrases.head(200)) | _brands(corpus, phrases.head(3000), protected)) - {()}
+    products = Phrases(_kinds(phrases.head(200)) | _brands(corpus, phrases.head(3000), protected))
     terms = []
     for row, text in enumerate(phrases["text"].to_list()):
         terms.append(_bare(text, products))
@@ -102,12 +103,13 @@ def _respellings(texts: pl.Series) -> dict[str, str]:
     return dict(ranked.filter("is_long", pl.col("text") != pl.col("usual"))["text", "usual"].rows())
 
 
-def _bare(text: str, products: Collection[Terms]) -> Terms:
+@lru_cache(2**18)
+def _bare(text: str, products: Phrases) -> Terms:
     whole = lexicon().terms(text)
     if whole in members() and whole not in products:
         return whole
     words = [word for word in text.split() if word not in lexicon().stop_words]
-    return without(whole if len(words) == text.count(" ") + 1 else lexicon().terms(" ".join(words)), products)
+    return products.removed_from(lexicon().terms(" ".join(words)))
 
 
 def _kinds(phrases: pl.DataFrame) -> set[Terms]:
