@@ -2,13 +2,14 @@
 
 import asyncio
 import os
+import re
 import tempfile
 from pathlib import Path
 
 from reviewtui.browser.app import Browser
 from reviewtui.bundled import bundled
 
-SIZE = 150, 38
+SIZE = 160, 44
 KEYS = "tab", "tab", "tab"
 """To the first product's top con."""
 
@@ -20,7 +21,11 @@ async def screenshot() -> str:
             await pilot.pause(0.1)
         await pilot.press(*KEYS)
         await pilot.pause()
-        return app.export_screenshot(title="reviewtui open coffee", simplify=True)
+        svg = app.export_screenshot(title="reviewtui open coffee", simplify=True)
+    # The picture fetches no font, and keeps its leading spaces in every viewer.
+    return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL).replace(
+        "<svg ", '<svg xml:space="preserve" ', 1
+    )
 
 
 if __name__ == "__main__":

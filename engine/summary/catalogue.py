@@ -78,6 +78,7 @@ class Catalogue:
         if typed in self:
             return typed
         found = [name for name in self.names if name.casefold() == typed.casefold()]
+        found = found or [name for name in self.names if typed.casefold() in name.casefold()]
         found = found or [name for name in self.names if has_words(name, typed)]
         if len(found) == 1:
             return found[0]

@@ -10,6 +10,7 @@ import polars as pl
 from engine.analysis import Analysis
 from engine.arrays import Ints
 from engine.corpus.model import TEXTS, Corpus
+from engine.features.edits import Edits, apply_edits
 from engine.features.tree import ROOT, FeatureTree
 from engine.summary.links import Links
 from engine.summary.search import term_pattern
@@ -123,7 +124,7 @@ class Index:
         return [span for span in spans if span.feature in branch]
 
 
-def unanalysed(corpus: Corpus) -> Analysis:
+def unanalysed(corpus: Corpus, edits: Edits = ()) -> Analysis:
     """Stands in for an analysis that is not ready, so that the reviews can be browsed all the same."""
     nothing = pl.DataFrame(
         schema=dict.fromkeys(
@@ -131,9 +132,10 @@ def unanalysed(corpus: Corpus) -> Analysis:
         )
         | {"field": pl.String, "text": pl.String, "positive": pl.Boolean, "overall": pl.Boolean}
     )
-    return Analysis(
+    blank = Analysis(
         corpus, corpus.settings, nothing, nothing, FeatureTree(), nothing, nothing, nothing["review"]
     )
+    return apply_edits(blank, tuple(edit for edit in edits if edit.action == "merge_product"))
 
 
 def _ancestors(tree: FeatureTree) -> Ints:

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 ALL_PRODUCTS = "All products"
+DISPUTED = 0.05
 COMPARED = range(2, 5)
 """How many products a comparison takes."""
 
@@ -64,6 +65,11 @@ class Point:
     impact: Impact | None
     trend: Trend | None
     quote: Quote | None = None
+
+    @property
+    def dispute(self) -> Said | None:
+        """The other side, if it is more than a stray voice."""
+        return self.opposite if self.opposite and self.opposite.reviews >= DISPUTED * self.reviews else None
 
 
 @dataclass(slots=True)

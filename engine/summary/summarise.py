@@ -34,13 +34,20 @@ def summarise(
     that the corpus does not have, and `UsageError` for choices that do not go together.
     """
     catalogue = Catalogue(analysis.corpus, where)
-    names = list(dict.fromkeys(map(catalogue.find, [products] if isinstance(products, str) else products)))
+    chosen = choose(catalogue, [products] if isinstance(products, str) else products, together, comparison)
+    return summary_of(Index(analysis), catalogue, chosen, top, order, comparison)
+
+
+def choose(
+    catalogue: Catalogue, typed: Sequence[str], together: bool, comparison: bool
+) -> Sequence[str | None]:
+    """The products to summarise. It needs no analysis, so a slip can be found before one is made."""
+    names = list(dict.fromkeys(map(catalogue.find, typed)))
     if comparison and len(names) not in COMPARED:
         raise UsageError(f"A comparison takes two to four different products, not {len(names)}.")
     if together and names:
         raise UsageError("Either name products, or take them all together.")
-    chosen: Sequence[str | None] = [None] if together else names or catalogue.products()
-    return summary_of(Index(analysis), catalogue, chosen, top, order, comparison)
+    return [None] if together else names or catalogue.products()
 
 
 def summary_of(

@@ -57,39 +57,31 @@ class Counter:
 
     def __init__(self, warn: Callable[[str], object]) -> None:
         self._warn = warn
-        self._indexes: dict[int, tuple[Analysis, Edits, Index]] = {}
+        self._last: Sources | None = None
+        self._indexes: dict[int, Index] = {}
+        """By the identity of each analysis in `_last`, which keeps them alive."""
         self._catalogue: Catalogue | None = None
-        self._blank: Analysis | None = None
 
     def count(self, sources: Sources) -> Counts:
-        if sources.analysis is None:
-            self._blank = self._blank or unanalysed(sources.corpus)
-        whole = sources.analysis or self._blank
-        assert whole is not None
-        self._indexes = {
-            id(analysis): (
-                analysis,
-                sources.edits,
-                self._index(analysis, sources, analysis is sources.analysis),
-            )
-            for analysis in (whole, *sources.previews)
-        }
-        index, *previews = (index for _, _, index in self._indexes.values())
-        corpus, old = index.analysis.corpus, self._catalogue
-        if old is None or old.corpus is not corpus or old.filter != sources.filter:
-            old = self._catalogue = Catalogue(corpus, sources.filter)
+        indexes = {id(each): self._index(each, sources) for each in (sources.analysis, *sources.previews)}
+        self._last, self._indexes = sources, indexes
+        index, *previews = indexes.values()
+        corpus, catalogue = index.analysis.corpus, self._catalogue
+        if catalogue is None or catalogue.corpus is not corpus or catalogue.filter != sources.filter:
+            catalogue = self._catalogue = Catalogue(corpus, sources.filter)
         by_product = {preview.analysis.preview_of: preview for preview in previews}
-        return Counts(old, index, by_product, sources.analysis is not None)
+        return Counts(catalogue, index, by_product, sources.analysis is not None)
 
-    def _index(self, analysis: Analysis, sources: Sources, is_final: bool) -> Index:
-        edits = sources.edits
-        if known := self._indexes.get(id(analysis)):
-            _, applied, index = known
-            if applied == edits:
-                return index
-            if applied == edits[: len(applied)] and analysis is not self._blank:
-                analysis, edits = index.analysis, edits[len(applied) :]
-        if analysis is self._blank:
-            edits = tuple(edit for edit in edits if edit.action == "merge_product")
+    def _index(self, analysis: Analysis | None, sources: Sources) -> Index:
+        edits, applied = sources.edits, self._last.edits if self._last else ()
+        known = self._indexes.get(id(analysis))
+        if known and edits == applied:
+            return known
+        if analysis is None:
+            return Index(unanalysed(sources.corpus, edits))
+        if known and edits[: len(applied)] == applied:
+            analysis, edits = known.analysis, edits[len(applied) :]
         # An edit may well name nothing in one product's preview.
-        return Index(apply_edits(analysis, edits, self._warn) if is_final else apply_edits(analysis, edits))
+        return Index(
+            apply_edits(analysis, edits, self._warn if analysis.preview_of is None else lambda _: None)
+        )

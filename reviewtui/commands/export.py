@@ -76,8 +76,11 @@ def command(
     choices: Choices,
 ) -> None:
     """Write each product's pros, cons and features as Markdown, JSON or CSV."""
+    from engine.features.edits import load_edits
+    from engine.summary.catalogue import Catalogue
     from engine.summary.filters import Filter, parse_day, parse_stars
-    from engine.summary.summarise import summarise
+    from engine.summary.index import Index, unanalysed
+    from engine.summary.summarise import choose, summary_of
 
     wanted = Filter(
         search, parse_stars(stars), parse_day(since), parse_day(until, last=True), _facets(where or [])
@@ -87,17 +90,12 @@ def command(
     output = None if output == Path("-") else output
     if output:
         check_target(output, corpus)
-    summary = summarise(
-        analysed(corpus),
-        entity or (),
-        where=wanted,
-        top=USUAL_TOP[format] if top is None else top or None,
-        order=_ORDERS[sort],
-        together=together,
-        comparison=compare,
-    )
-    if not any(product.reviews for product in summary.products):
+    catalogue = Catalogue(unanalysed(corpus, load_edits(corpus.folder)).corpus, wanted)
+    products = choose(catalogue, entity or (), together, compare)
+    if wanted and not any(len(catalogue.reviews(product)) for product in products):
         raise InputError(f"No review passes the filter ({wanted}). Loosen it.")
+    top = USUAL_TOP[format] if top is None else top or None
+    summary = summary_of(Index(analysed(corpus)), catalogue, products, top, _ORDERS[sort], compare)
     if output:
         save(summary, format, output)
     else:

@@ -23,6 +23,7 @@ MARKDOWN = MarkdownIt("gfm-like")
 PIECES = [
     *"\\`*_[]()<>|~#$&!:/.@-+= \n好",
     "a",
+    "1",
     "com",
     "amp;",
     "http://",

@@ -15,14 +15,16 @@ from engine.summary.model import (
 )
 from engine.summary.wording import change, counted, dispute, listing, percent, signed, sparkline
 
-DESCRIPTORS = 4
-FEATURE_POINTS = 2
+SUBFEATURES, DESCRIPTORS, FEATURE_POINTS = 6, 3, 2
+MANY_REVIEWS = 40
+"""From here on, the tree leaves out what one review says."""
+NOTABLE_CHANGE = 0.03
 COMPARED_POINTS = 3
 _ADDRESS = r"[!#-&*+\--;=?-Z^_a-z~]"
 _LIVE = re.compile(
     # Some renderers link an address even when it is escaped, but none does inside a code span.
     rf"(?P<address>(?<!{_ADDRESS})(?={_ADDRESS}*?(?:://|www\.|@[\w-])){_ADDRESS}+)"
-    r"|[\\`*_\[\]<>|~#$]|&(?=#?\w+;)|(?<=\w)\.(?=[^\W\d]{2})|:(?=//|[\w+-]+:)|(?<=/)/|@",
+    r"|[\\`*_\[\]>|~#$]|<(?!\d)|&(?=#?\w+;)|(?<=\w)\.(?=[^\W\d]{2})|:(?=//|[\w+-]+:)|(?<=/)/|@",
     re.IGNORECASE,
 )
 _SUSPECT = re.compile(r"[\\`*_\[\]<>|~#$&/@]|[.:]\S|www\.", re.IGNORECASE)
@@ -50,11 +52,10 @@ def as_markdown(summary: Summary) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def point_line(point: Point) -> str:
-    """A point's figures, in plain words."""
+def _figures(point: Point) -> str:
     facts = [counted(point.reviews) + (f" ({percent(point.share)})" if point.share else "")]
-    if point.opposite:
-        facts.append(dispute(point.opposite))
+    if point.dispute:
+        facts.append(dispute(point.dispute))
     if point.impact:
         facts.append(f"rated {point.impact.rating:.1f} ({signed(point.impact.difference)})")
     if point.trend and point.trend.direction:
@@ -144,10 +145,7 @@ def _product(product: ProductSummary) -> Iterator[str]:
     for title, points in ("Pros", product.pros), ("Cons", product.cons):
         yield f"### {title}"
         yield from _points(points)
-    # In a large product's tree, what a handful mention would bury the rest.
-    if lines := list(
-        _tree(product.features, least=max(min(product.reviews // 20, 2), product.reviews // 200, 1))
-    ):
+    if lines := list(_tree(product.features, product.reviews)):
         yield from ("### Features", "\n".join(lines))
 
 
@@ -156,12 +154,10 @@ def _points(points: list[Point]) -> Iterator[str]:
         yield "None found."
     repeated = [point for point in points if point.reviews > 1]
     if repeated:
-        yield "\n".join(
-            _item(f"{rank}. ", point, point_line(point)) for rank, point in enumerate(repeated, 1)
-        )
+        yield "\n".join(_item(f"{rank}. ", point, _figures(point)) for rank, point in enumerate(repeated, 1))
     if once := [point for point in points if point.reviews == 1]:
         yield "Said by one review each:"
-        yield "\n".join(_item("- ", point, point_line(point) if point.opposite else "") for point in once)
+        yield "\n".join(_item("- ", point, _figures(point) if point.dispute else "") for point in once)
 
 
 def _item(bullet: str, point: Point, facts: str) -> str:
@@ -179,19 +175,26 @@ def _sides(standing: Standing) -> str:
     return ", ".join(f"{count:,} {side}" for side, count in sides.items() if count)
 
 
-def _tree(features: list[FeatureSummary], least: int, depth: int = 0) -> Iterator[str]:
-    for feature in features:
-        standing = feature.standing
-        if standing.reviews < least:
-            continue
+def _tree(features: list[FeatureSummary], reviews: int, depth: int = 0) -> Iterator[str]:
+    """In a large product's tree, what a handful of reviews say would bury the rest."""
+    least = 1 if reviews < MANY_REVIEWS else 2
+
+    def some(said: list[Said], most: int) -> list[Said]:
+        return [each for each in said[:most] if each.reviews >= least]
+
+    for feature in features[: SUBFEATURES if depth else None]:
+        standing, trend = feature.standing, feature.trend
+        if standing.reviews < max(least, reviews / 200):
+            break
+        words = ", ".join(said.text for said in some(feature.descriptors, DESCRIPTORS))
+        pros, cons = (listing(some(points, FEATURE_POINTS)) for points in (feature.pros, feature.cons))
         facts = [
             standing.value,
             ", ".join(filter(None, [counted(standing.reviews), _sides(standing)])),
-            feature.trend and change(feature.trend),
-            feature.descriptors
-            and "described as " + ", ".join(d.text for d in feature.descriptors[:DESCRIPTORS]),
-            feature.pros and "pros: " + listing(feature.pros[:FEATURE_POINTS]),
-            feature.cons and "cons: " + listing(feature.cons[:FEATURE_POINTS]),
+            change(trend) if trend and abs(trend.later - trend.earlier) >= NOTABLE_CHANGE else "",
+            words and f"described as {words}",
+            pros and f"pros: {pros}",
+            cons and f"cons: {cons}",
         ]
-        yield f"{'  ' * depth}- **{escaped(feature.name)}** · " + escaped(" · ".join(f for f in facts if f))
-        yield from _tree(feature.children, least, depth + 1)
+        yield f"{'  ' * depth}- **{escaped(feature.name)}** · " + escaped(" · ".join(filter(None, facts)))
+        yield from _tree(feature.children, reviews, depth + 1)

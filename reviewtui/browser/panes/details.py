@@ -60,9 +60,17 @@ class Details(Panel):
         if trend := about.trend:
             caption: list[Line] = [[("Share of reviews over time", "muted")]]
             caption += [[(change(trend), "bold")]] if trend.direction else []
-            height = min(max(self.size.height - len(lines) - len(caption) - 2, 2), 6)
+            height = min(self.size.height - len(lines) - len(caption) - 2, 6)
+            if height < 2:
+                return lines + wrap(_trend_line(trend, about.roles), width)
             lines += [[], *caption, *trend_chart(trend, width, height, about.roles)]
         return lines
+
+
+def _trend_line(trend: Trend, roles: str) -> Line:
+    first, *_, last = period_names(trend)
+    chart = [(f"{first} ", "muted"), (sparkline(trend.shares), roles), (f" {last}", "muted")]
+    return [*chart, (f" {change(trend)}", "bold")] if trend.direction else chart
 
 
 def _brief(about: Description, width: int) -> list[Line]:
@@ -70,9 +78,7 @@ def _brief(about: Description, width: int) -> list[Line]:
     if about.histogram:
         chart = [("1★ ", "muted"), (sparkline(about.histogram), "star"), (" 5★", "muted")]
     if trend := about.trend:
-        first, *_, last = period_names(trend)
-        chart = [(f"{first} ", "muted"), (sparkline(trend.shares), about.roles), (f" {last}", "muted")]
-        chart += [(f" {change(trend)}", "bold")] if trend.direction else []
+        chart = _trend_line(trend, about.roles)
     facts = [fact for fact in (about.facts[0], chart, *about.facts[1:]) if fact]
     first_line = about.name
     while facts and width_of(joined([first_line, facts[0]])) <= width:
@@ -155,5 +161,5 @@ def _impact(impact: Impact | None, brief: bool) -> Iterator[Line]:
     if brief:
         yield [*rating, (f" ({difference}), moves the mean {effect}", "")]
     else:
-        yield [("Rated ", ""), *rating, (f", {difference} from the mean", "")]
+        yield [("Rated ", ""), *rating, (f", {difference} vs the mean", "")]
         yield [("Moves the mean by ", ""), (f"{effect}★", "star")]

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
 
 WIDTH_FOR_IMPACT, WIDTH_FOR_TREND, WIDTH_FOR_LONG_BAR = 48, 62, 80
-DISPUTED = 0.05
-"""A smaller other side than this, for a point's size, shows only in its details."""
 HEIGHT_TO_PIN = 8
 
 
@@ -86,8 +84,9 @@ class PointsPane(Pane[int]):
         is_overall = row == self._overall
         words: Line = [(f"{SIGN[self.positive]} ", side), ("overall: " * is_overall, "bold muted")]
         words.append((point.text, "muted" if is_overall or point.reviews == 1 else ""))
-        against = point.opposite.reviews if point.opposite and not is_overall else 0
-        figures: Line = [(f" (vs {against:,})", "mixed")] if against >= DISPUTED * point.reviews else []
+        figures: Line = (
+            [(f" (vs {point.dispute.reviews:,})", "mixed")] if point.dispute and not is_overall else []
+        )
         figures.append((f" {point.reviews:>{self._digits},} ", "muted" if point.reviews == 1 else "bold"))
         figures += self._measure(point, is_overall, 4 if width < WIDTH_FOR_LONG_BAR else 10)
         if width >= WIDTH_FOR_IMPACT and not tally.is_preview:

@@ -139,7 +139,7 @@ class TopicsScreen(Screen[None]):
         return [
             line
             for sign, side, words in sides
-            for line in wrap([(sign + ", ".join(words), side)], width, 2)[:half]
+            for line in wrap([(sign * bool(words) + ", ".join(words), side)], width, 2)[:half]
         ]
 
     def _curve_lines(self, width: int) -> list[Line]:
@@ -158,7 +158,7 @@ def _words(topic: Topic) -> list[Line]:
         (topic.positive_words, "+ ", "pro"),
         (topic.negative_words, "− ", "con"),
     )
-    return [[(sign + ", ".join(words[:WORDS]), roles)] for words, sign, roles in lists]
+    return [[(sign * bool(words) + ", ".join(words[:WORDS]), roles)] for words, sign, roles in lists]
 
 
 def _stacked(topic: Topic) -> list[Line]:
