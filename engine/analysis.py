@@ -24,7 +24,8 @@ class Analysis:
     (null with no target), `positive`, `confidence`, `point`, `feature`."""
     points: pl.DataFrame
     """Segments that say the same: `text`, `positive`, `feature`, `overall` (a bare verdict, such as
-    "love it"), `opposite` (the point that disputes it, or null)."""
+    "love it"), `opposite` (the point that disputes it, or null), `vague` (no wording of it is clear alone,
+    so it is listed last)."""
     tree: FeatureTree
     mentions: pl.DataFrame
     """`review`, `field`, `start`, `end`, `feature`, `kind` (explicit, implicit or mined)."""

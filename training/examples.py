@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,15 @@ Label = tuple[Span | None, Span | None, int]
 """A target, an opinion and their class."""
 
 
+class Lesson(NamedTuple):
+    """What the reader should say of a sentence, as probabilities. A row of zeros asks nothing."""
+
+    words: list[str]
+    target: np.ndarray
+    opinion: np.ndarray
+    link: np.ndarray
+
+
 @dataclass
 class Example:
     words: list[str]
@@ -30,6 +40,12 @@ class Example:
     opinion: np.ndarray
     link: np.ndarray
     """1 where a target's word (row) belongs with an opinion's word (column), else 0 or UNKNOWN."""
+
+    def as_lesson(self) -> Lesson:
+        target, opinion = (
+            (labels[:, None] == np.arange(4)).astype(np.half) for labels in (self.target, self.opinion)
+        )
+        return Lesson(self.words, target, opinion, (self.link == 1).astype(np.half))
 
 
 def read_lines(path: Path) -> list[dict]:

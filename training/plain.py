@@ -5,11 +5,13 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from engine.text.language import Language
 from engine.text.languages import detect
-from engine.text.tokens import tokenize
+from engine.text.network import Network
+from engine.text.tokens import Tokens, tokenize
 from training.examples import read_lines
 
 HELD_OUT = re.compile(
@@ -18,6 +20,7 @@ HELD_OUT = re.compile(
 TELLING_LENGTH = 8
 """A Chinese evaluation line is a clause. From this length on, a sentence that holds one is not a coincidence."""
 UNHAPPY_WEIGHT = 2.5
+DOUBTED_AT_ONCE = 20_000
 
 
 class HeldOut:
@@ -71,3 +74,22 @@ def sample(data: Path, quotas: dict[str, int], language: Language) -> list[list[
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.lower())
+
+
+def most_doubtful(sentences: list[list[str]], network: Network, quota: int) -> list[list[str]]:
+    """The sentences that a first reader is least sure of, up to a number of tokens."""
+    doubts = []
+    for at in range(0, len(sentences), DOUBTED_AT_ONCE):
+        some = sentences[at : at + DOUBTED_AT_ONCE]
+        words, word = np.unique(
+            np.array([word for words in some for word in words], object), return_inverse=True
+        )
+        bounds = np.cumsum([0, *map(len, some)])
+        outputs = network(Tokens(pl.Series(words, dtype=pl.String), word, word, word, bounds, bounds[:-1]))
+        target, opinion = (
+            (p[:, 1:3] * (1 - p[:, 1:3])).sum(axis=1) for p in (outputs.target, outputs.opinion)
+        )
+        # The constant keeps the list from filling with fragments.
+        doubts += (np.add.reduceat(target + opinion / 4, bounds[:-1]) / (np.diff(bounds) + 6)).tolist()
+    ranked = [sentences[i] for i in np.argsort(doubts)[::-1]]
+    return ranked[: np.searchsorted(np.cumsum([len(words) for words in ranked]), quota)]

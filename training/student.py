@@ -13,6 +13,7 @@ from torch.nn import functional as F
 from engine.text.language import Language
 from engine.text.network import LINK_WIDTH, MEANING_WIDTH
 from engine.text.pieces import MOST_PIECES, TRAIT_ROWS, Pieces, traits
+from training.examples import Lesson
 from training.heads import Heads, Marks
 from training.table import LEARNED_WIDTH, Table
 from training.treebank import Tagged
@@ -20,7 +21,6 @@ from training.treebank import Tagged
 HIDDEN = 64
 WIDTH = MEANING_WIDTH + LEARNED_WIDTH
 BATCH_TOKENS = 2048
-RATE = 5e-3
 TAG_WEIGHT = 0.5
 TAG_STEP_EVERY = 6
 SHOUTED_SHARE, LOWERED_SHARE = 0.03, 0.07
@@ -30,7 +30,7 @@ class Student(nn.Module):
     def __init__(self, table: Table, tags: list[str], language: Language) -> None:
         super().__init__()
         self.piece_names, self.tag_names = table.pieces, tags or [""]
-        self.pieces = Pieces({piece: row for row, piece in enumerate(table.pieces)}, language.continuation)
+        self.pieces = Pieces(table.pieces, language.continuation)
         self.meaning = table.meaning
         self.learned = nn.Parameter(table.learned.clone())
         self.traits = nn.Parameter(torch.zeros(TRAIT_ROWS, LEARNED_WIDTH))
@@ -41,33 +41,22 @@ class Student(nn.Module):
         self.heads = Heads(2 * HIDDEN, LINK_WIDTH)
         self.tagger = nn.Linear(2 * HIDDEN, len(self.tag_names))
 
-    def learn(
-        self,
-        sentences: list[list[str]],
-        outputs: list[np.ndarray],
-        heads: Heads,
-        tagged: list[Tagged],
-        epochs: int,
-    ) -> None:
-        """Imitate `outputs`, which the teacher's `heads` gave for `sentences`."""
+    def learn(self, lessons: list[Lesson], tagged: list[Tagged], epochs: int, rate: float) -> None:
         tagged_words = [[word for word, _ in sentence] for sentence in tagged]
-        index = self._index([*sentences, *tagged_words])
+        index = self._index([*(lesson.words for lesson in lessons), *tagged_words])
         tag_index = {name: i for i, name in enumerate(self.tag_names)}
-        marked = _by_length(([index[word] for word in words] for words in sentences), outputs)
+        marked = _by_length(([index[word] for word in words], *shares) for words, *shares in lessons)
         parsed = _by_length(
-            ([index[w] for w in words] for words in tagged_words),
-            ([tag_index[t] for _, t in s] for s in tagged),
+            ([index[word] for word, _ in s], [tag_index[tag] for _, tag in s]) for s in tagged
         )
         steps = [batch for _ in range(epochs) for batch in _batches(marked)]
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.03, betas=(0.9, 0.99), fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
-            optimizer, RATE, len(steps), pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
+            optimizer, rate, len(steps), pct_start=0.04, anneal_strategy="linear", cycle_momentum=False
         )
         losses, tag_batches = [], []
-        for step, ((words, taught), rows) in enumerate(steps, 1):
-            with torch.no_grad():
-                wanted = heads.marks(taught[rows].float())
-            loss = _imitation(self.heads(self(self._recase(words[rows]))), wanted)
+        for step, ((words, *shares), rows) in enumerate(steps, 1):
+            loss = _imitation(self.heads(self(self._recase(words[rows]))), *(s[rows].float() for s in shares))
             losses.append(loss.item() / BATCH_TOKENS)
             if parsed and step % TAG_STEP_EVERY == 0:
                 tag_batches = tag_batches or _batches(parsed)
@@ -75,7 +64,7 @@ class Student(nn.Module):
                 logits = self.tagger(self(words[rows], dropout=0.25))
                 loss = loss + TAG_WEIGHT * F.cross_entropy(logits.mT, tags[rows], reduction="sum")
             (loss / BATCH_TOKENS).backward()
-            nn.utils.clip_grad_norm_(self.parameters(), 1.0, foreach=True)
+            nn.utils.clip_grad_norm_(self.layers.parameters(), 1.0, foreach=True)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
@@ -93,9 +82,10 @@ class Student(nn.Module):
             [meaning, learned + F.embedding_bag(self.word_traits[distinct], self.traits, mode="sum")], 1
         )
         vectors = F.dropout(vectors, dropout)
-        vectors = vectors + self.narrow(self.widen(vectors).relu())
-        lower = self.layers[0](F.embedding(place, vectors))[0]
-        return lower + self.layers[1](lower)[0]
+        with torch.autocast("cpu", torch.bfloat16):
+            vectors = vectors + self.narrow(self.widen(vectors).relu())
+            lower = self.layers[0](F.embedding(place, vectors))[0]
+            return lower.float() + self.layers[1](lower)[0]
 
     def _index(self, sentences: list[list[str]]) -> dict[str, int]:
         """Number the words: as written, then in capitals, then in lower case."""
@@ -153,26 +143,23 @@ def _gates(layer: nn.LSTM, name: str) -> Tensor:
     return torch.stack(ways)
 
 
-def _imitation(marks: Marks, wanted: Marks) -> Tensor:
-    target, opinion = wanted.target.softmax(-1), wanted.opinion.softmax(-1)
+def _imitation(marks: Marks, target: Tensor, opinion: Tensor, link: Tensor) -> Tensor:
     divergence = sum(
         weight * F.kl_div(logits.log_softmax(-1), shares, reduction="sum")
         for weight, logits, shares in ((1.5, marks.target, target), (1.0, marks.opinion, opinion))
     )
     matters = target[..., 1:3].sum(-1)[:, :, None] * opinion[..., 1:3].sum(-1)[:, None, :]
-    return divergence + 0.15 * F.binary_cross_entropy_with_logits(
-        marks.link, wanted.link.sigmoid(), matters, reduction="sum"
-    )
+    return divergence + 0.15 * F.binary_cross_entropy_with_logits(marks.link, link, matters, reduction="sum")
 
 
-Group = tuple[Tensor, Tensor]
+Group = tuple[Tensor, ...]
 
 
-def _by_length(sentences: Iterator[list[int]], labels: Iterator) -> list[Group]:
+def _by_length(sentences: Iterator[tuple]) -> list[Group]:
     """Sentences of one length stack with no padding."""
     groups = defaultdict(list)
-    for words, label in zip(sentences, labels, strict=True):
-        groups[len(words)].append((words, label))
+    for sentence in sentences:
+        groups[len(sentence[0])].append(sentence)
     return [
         tuple(torch.tensor(np.array(column)) for column in zip(*rows, strict=True))
         for rows in groups.values()

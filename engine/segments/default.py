@@ -14,8 +14,8 @@ from engine.text.reading import Reading
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
-SURE_PRO, SURE_CON = 0.5, 0.45
-SURE_WITHOUT_TARGET = 0.6
+SURE_PRO, SURE_CON = 0.6, 0.6
+SURE_WITHOUT_TARGET = 0.75
 PATTERN_SUPPORT = 0.1
 """What a judgement's confidence gains when a pattern finds the same target."""
 MODEL_SAY = 0.25

@@ -10,7 +10,11 @@ from engine.text.tokens import LONGEST_SENTENCE
 
 NONE, POSITIVE, NEGATIVE = 0, 1, 2
 IN_TARGET = 0.3
-IN_OPINION = 0.35
+IN_OPINION = 0.22
+"""Low, so that an opinion is taken whole. It counts only if some word of it reaches `AN_OPINION`."""
+AN_OPINION = 0.4
+TURN = 0.1
+"""Two neighbouring words are separate opinions when they lean this clearly to opposite sides."""
 JUDGED = 0.25
 """The least confidence that is handed on. The procedures ask for more."""
 SURE_LINK, BEST_LINK = 0.5, 0.15
@@ -20,8 +24,8 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
     """The `targets` and `opinions` of a `Reading`."""
     opens = np.zeros(bounds[-1], bool)
     opens[bounds[:-1]] = True
-    leans_positive = outputs.opinion[:, POSITIVE] > outputs.opinion[:, NEGATIVE]
-    turns = leans_positive != np.roll(leans_positive, 1)
+    leaning = outputs.opinion[:, POSITIVE] - outputs.opinion[:, NEGATIVE]
+    turns = leaning * np.roll(leaning, 1) < -TURN
     is_opinion = outputs.opinion[:, POSITIVE] + outputs.opinion[:, NEGATIVE] > IN_OPINION
     targets, queries = _spans(
         runs(outputs.target[:, NONE] < 1 - IN_TARGET, opens), outputs.target, outputs.query, bounds
@@ -31,7 +35,9 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
     judged = targets.filter(pl.col("judged") > JUDGED).select(
         "sentence", pl.exclude("sentence").name.prefix("target_")
     )
-    said = opinions.select("sentence", pl.exclude("sentence").name.prefix("opinion_"))
+    said = opinions.filter(pl.col("judged") > AN_OPINION).select(
+        "sentence", pl.exclude("sentence").name.prefix("opinion_")
+    )
     linked = _link(judged.join(said, on="sentence"), queries, keys, by_distance)
     judgements = pl.concat(
         [
@@ -41,6 +47,11 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
         ],
         how="diagonal",
     )
+    # A target's best opinion is as sure as the target; a further one, no surer than its link.
+    pairing = pl.col("link") * pl.col("opinion_judged")
+    is_further = (pairing < pairing.max().over("target_row")).fill_null(False)
+    sure = 0.7 * pl.col("target_judged") + 0.3 * pl.col("target_named")
+    of_target = pl.when(is_further).then(pl.min_horizontal(sure, pairing)).otherwise(sure)
     return (
         targets.select("sentence", "first", "stop", confidence="named"),
         judgements.select(
@@ -49,7 +60,7 @@ def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.Data
             "target_stop",
             "opinion_first",
             "opinion_stop",
-            confidence=pl.coalesce("target_judged", "opinion_judged"),
+            confidence=pl.coalesce(of_target, "opinion_judged"),
             positive=pl.mean_horizontal("target_positive", "opinion_positive", "opinion_positive"),
         ).sort("sentence", "target_first", "opinion_first"),
     )

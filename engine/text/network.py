@@ -36,7 +36,7 @@ class Network:
         with np.load(language.folder / "reader.npz") as file:
             stored = dict(file)
         pieces = stored.pop("pieces").tobytes().decode().split("\n")
-        self.pieces = Pieces({piece: row for row, piece in enumerate(pieces)}, language.continuation)
+        self.pieces = Pieces(pieces, language.continuation)
         self.tag_names: list[str] = stored.pop("tags").tolist()
         self._table = stored.pop("table")
         self.weights = {name: values.astype(np.float32) for name, values in stored.items()}

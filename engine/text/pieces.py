@@ -1,6 +1,6 @@
 """Word pieces: how any word, however misspelt, finds its rows in a table of vectors."""
 
-from dataclasses import dataclass, field
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -10,30 +10,27 @@ from engine.arrays import Floats, Ints, offsets
 TRAIT_ROWS = 4096
 LONGEST_PIECE = 20
 MOST_PIECES = 8
+WORDS_REMEMBERED = 2**17
 
 
-@dataclass(frozen=True)
 class Pieces:
-    rows: dict[str, int]
-    """Row 0 stands for a character that no piece holds."""
-    continuation: str
-    _known: dict[str, list[int]] = field(default_factory=dict)
+    def __init__(self, pieces: list[str], continuation: str) -> None:
+        """Piece 0 stands for a character that no other holds."""
+        self._rows = {piece: row for row, piece in enumerate(pieces)}
+        self._continuation = continuation
+        self.split = lru_cache(WORDS_REMEMBERED)(self._split)
 
-    def split(self, word: str) -> list[int]:
+    def _split(self, word: str) -> list[int]:
         """Take the longest piece that fits, again and again."""
-        if word not in self._known:
-            found: list[int] = []
-            rest, prefix = word.lower(), ""
-            while rest and len(found) < MOST_PIECES:
-                sizes = range(min(len(rest), LONGEST_PIECE), 0, -1)
-                size = next((size for size in sizes if prefix + rest[:size] in self.rows), 1)
-                found.append(self.rows.get(prefix + rest[:size], 0))
-                prefix = (
-                    self.continuation if rest[:size].isalnum() and rest[size : size + 1].isalnum() else ""
-                )
-                rest = rest[size:]
-            self._known[word] = found or [0]
-        return self._known[word]
+        found: list[int] = []
+        rest, prefix = word.lower(), ""
+        while rest and len(found) < MOST_PIECES:
+            sizes = range(min(len(rest), LONGEST_PIECE), 0, -1)
+            size = next((size for size in sizes if prefix + rest[:size] in self._rows), 1)
+            found.append(self._rows.get(prefix + rest[:size], 0))
+            prefix = self._continuation if rest[:size].isalnum() and rest[size : size + 1].isalnum() else ""
+            rest = rest[size:]
+        return found or [0]
 
     def bags(self, words: list[str]) -> tuple[Ints, Ints]:
         """All the words' rows in one array, and the bounds of each word's."""
@@ -44,12 +41,14 @@ class Pieces:
 
 def traits(words: list[str]) -> Ints:
     """Hashed rows for each word's case, first letter and endings, which pieces do not show."""
-    described = [
-        (f"{word[0].isupper()}{word.isupper()}{word[0].isdigit()}", f"{low[0]}>", low[-1], low[-2:], low[-3:])
-        for word, low in zip(words, map(str.lower, words), strict=True)
-    ]
-    rows = [crc32(trait.encode(), i) % TRAIT_ROWS for word in described for i, trait in enumerate(word)]
-    return np.array(rows, np.int64).reshape(-1, 5)
+    return np.array(list(map(_traits, words)), np.int64).reshape(-1, 5)
+
+
+@lru_cache(WORDS_REMEMBERED)
+def _traits(word: str) -> list[int]:
+    low, case = word.lower(), f"{word[0].isupper()}{word.isupper()}{word[0].isdigit()}"
+    described = case, f"{low[0]}>", low[-1], low[-2:], low[-3:]
+    return [crc32(trait.encode(), i) % TRAIT_ROWS for i, trait in enumerate(described)]
 
 
 def means(vectors: Floats, bounds: Ints) -> Floats:

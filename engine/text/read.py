@@ -19,10 +19,11 @@ from engine.text.language import Language, Tag
 from engine.text.languages import LANGUAGES, detect
 from engine.text.marks import decode
 from engine.text.network import Network, network_of
+from engine.text.pieces import WORDS_REMEMBERED
 from engine.text.reading import FIELD, FIELDS, Reading, concatenate
 from engine.text.tokens import Tokens, tokenize
 
-BATCH_BYTES = 400_000
+BATCH_BYTES = 750_000
 """Batches depend on the text alone, never on the number of threads, so neither does the result."""
 SMALL_FILE_BYTES = 25_000
 SMALL_FILES_A_BATCH = 16
@@ -111,6 +112,6 @@ def _tags(tokens: Tokens, predicted: Ints, language: Language, network: Network)
     return np.array([coarse.get(name, Tag.OTHER) for name in network.tag_names], np.uint8)[predicted]
 
 
-@lru_cache(2**18)
+@lru_cache(WORDS_REMEMBERED)
 def _stem(language: Language, form: str) -> str:
     return language.stem(form)

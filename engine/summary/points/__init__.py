@@ -6,32 +6,41 @@ import polars as pl
 
 from engine.features.tree import FEATURE, ROOT
 from engine.summary.points.grouping import group
-from engine.summary.points.naming import name_points
+from engine.summary.points.naming import best_wordings
 from engine.text.reading import Reading
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
+CLEAR_ENOUGH = 0.5
+"""A point that no wording states more clearly than this, such as "have to use", is vague."""
+
 
 def gather_points(
-    segments: pl.DataFrame,
-    reading: Reading,
-    reviews: pl.DataFrame,
-    model: "TopicModel | None",
+    segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""
-    point, points = group(segments, reading)
-    segments = segments.with_columns(point=point)
-    homes = (
-        segments.group_by("point", "feature")
-        .len()
-        .sort("point", pl.col("feature") == ROOT, "len", "feature", descending=[False, False, True, False])
-        .unique("point", keep="first", maintain_order=True)["feature"]
+    placed, points = group(segments, reading)
+    segments = segments.hstack(placed)
+    is_typical = pl.col("is_typical")
+    names = best_wordings(
+        segments.filter(is_typical | ~is_typical.any().over("point")), reading, reviews, model
     )
-    points = points.with_columns(
-        text=name_points(segments, reading, reviews, model),
-        feature=pl.when("overall").then(ROOT).otherwise(homes).cast(FEATURE),
+    # What reviewers list as a pro or a con needs no verdict: "timer" is clear there.
+    listed = segments.filter(pl.col("field").is_in(["pros", "cons"]))["point"]
+    is_unclear = (names["clarity"] < CLEAR_ENOUGH).fill_null(False) | points["is_fragment"]
+    points = points.select(
+        names["text"],
+        "positive",
+        pl.when("overall").then(ROOT).otherwise(_usual_feature(segments)).cast(FEATURE).alias("feature"),
+        "overall",
+        "opposite",
+        vague=is_unclear.scatter(listed.unique(), False),
     )
-    return segments.with_columns(points["feature"].gather(point)), points.select(
-        "text", "positive", "feature", "overall", "opposite"
-    )
+    return segments.with_columns(points["feature"].gather(segments["point"])), points
+
+
+def _usual_feature(segments: pl.DataFrame) -> pl.Series:
+    counts = segments.group_by("point", "feature").len()
+    ranked = counts.sort("point", "len", "feature", descending=[False, True, False])
+    return ranked.unique("point", keep="first", maintain_order=True)["feature"]

@@ -1,12 +1,13 @@
 """A segment's words → a set of meanings, the same for all the ways of saying one thing."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from engine.text.language import Language
 
 Meaning = frozenset[str]
-DENIED = "<not>"
+DENIED, WANTED, GOOD, BAD = "<not>", "<wanted>", "<good>", "<bad>"
 LONGEST_PHRASE = 4
+PHRASES_REMEMBERED = 2**17
 
 
 class Meanings:
@@ -14,64 +15,85 @@ class Meanings:
 
     def __init__(self, language: Language) -> None:
         self._stem, data = language.stem, language.data
-        self._names = data["meanings"].keys()
+        self._names = {*data["meanings"], "not"}
+        degrees = language.listed("degree")
         self._phrases = {
-            tuple(map(language.stem, phrase.split())): f"<{name}>"
+            tuple(language.stem(word) for word in phrase.split() if word not in degrees): f"<{name}>"
             for name, phrases in data["meanings"].items()
             for phrase in phrases.split(",")
         }
-        self._opposites = {
-            f"<{a}>": f"<{b}>" for pair in data["opposites"].items() for a, b in (pair, pair[::-1])
-        }
-        self._implied = {self._parse(said): self._parse(meant) for said, meant in data["implied"].items()}
+        self._openers = {phrase[0] for phrase in self._phrases if len(phrase) > 1}
+        pairs = [(f"<{one}>", f"<{other}>") for one, other in data["opposites"].items()]
+        self._opposites = dict(pairs) | {other: one for one, other in pairs}
+        self._implied, self._implied_of_part = (
+            {self._parse(said): self._parse(meant) for said, meant in data[name].items()}
+            for name in ("implied", "implied_of_a_part")
+        )
         self._verdicts = self._parse(data["points"]["verdicts"]) | {DENIED}
         self._incomplete = self._parse(data["points"]["incomplete"]) | {DENIED}
-        self._negations = self._stems(language, "negation")
-        self._idle = self._stems(language, "stop", "degree", "filler", "generic", "bridge", "wish")
+        self._whole = set(self._implied.values())
+        self.elliptical = {
+            positive: set(map(self._parse, data["points"][name].split()))
+            for positive, name in ((True, "elliptical_pros"), (False, "elliptical_cons"))
+        }
+        self._markers = dict.fromkeys(self._stems(language, "negation"), DENIED)
+        self._markers |= dict.fromkeys(self._stems(language, "wish", "wanting"), WANTED)
+        self._idle = self._stems(language, "stop", "filler", "generic", "bridge")
+        self._idle -= self._stems(language, "particle")
+        self.of = lru_cache(PHRASES_REMEMBERED)(self._of)
 
-    def of(self, stems: list[str]) -> Meaning:
+    def _of(self, phrase: str) -> Meaning:
+        stems, at = tuple(phrase.split()), 0
         found: set[str] = set()
-        at = 0
         while at < len(stems):
-            sizes = range(min(LONGEST_PHRASE, len(stems) - at), 0, -1)
-            size = next((size for size in sizes if tuple(stems[at : at + size]) in self._phrases), 0)
+            sizes = range(min(LONGEST_PHRASE, len(stems) - at) if stems[at] in self._openers else 1, 0, -1)
+            size = next((size for size in sizes if stems[at : at + size] in self._phrases), 0)
             if size:
-                found.add(self._phrases[tuple(stems[at : at + size])])
-            elif stems[at] in self._negations:
-                found.add(DENIED)
+                found.add(self._phrases[stems[at : at + size]])
+            elif stems[at] in self._markers:
+                found.add(self._markers[stems[at]])
             elif stems[at] not in self._idle and stems[at][0].isalpha():
                 found.add(stems[at])
             at += size or 1
         return frozenset(found)
 
     def combined(self, subject: Meaning, opinion: Meaning, positive: bool) -> Meaning:
-        meaning = subject | opinion
-        deniable = sorted(opinion & self._opposites.keys())
-        if DENIED in meaning and len(deniable) == 1:
-            meaning = meaning - {DENIED, *deniable} | {self._opposites[deniable[0]]}
-        # The side is known, so a verdict adds something only where nothing else is said.
-        meaning -= {"<good>", "<bad>"}
-        if not meaning - subject - {DENIED} and (opinion & {"<good>", "<bad>"} or not opinion):
-            meaning = meaning - {DENIED} | {"<good>" if positive else "<bad>"}
-        return self._implied.get(meaning, meaning)
+        verdict = GOOD if positive else BAD
+        # "Could be brighter" complains that it is not bright.
+        if WANTED in opinion:
+            opinion = opinion - {WANTED} if positive else opinion - {WANTED} | {DENIED}
+        if subject:
+            opinion = self._implied_of_part.get(opinion, opinion)
+        deniable = opinion & self._opposites.keys()
+        if DENIED in opinion and len(deniable) == 1:
+            opinion = opinion - {DENIED} - deniable | {self._opposites[part] for part in deniable}
+        meaning = (subject | opinion) - {GOOD, BAD, WANTED}
+        # The side is known, so a verdict is worth keeping only where it is all that is said of one thing.
+        is_bare = meaning <= subject or (len(meaning) == 1 and meaning != subject | opinion)
+        if is_bare and not self._is_quality(meaning):
+            meaning |= {verdict}
+        return self._implied.get(meaning) or self._implied.get(meaning | {verdict}, meaning)
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""
-        swapped = [
-            meaning - {part} | {self._opposites[part]} for part in sorted(meaning & self._opposites.keys())
-        ]
-        return [*swapped, meaning ^ {DENIED}]
+        deniable = sorted(meaning & self._opposites.keys())
+        return [*(meaning - {part} | {self._opposites[part]} for part in deniable), meaning ^ {DENIED}]
 
     def is_verdict(self, meaning: Meaning) -> bool:
         return meaning <= self._verdicts
 
+    def is_fragment(self, meaning: Meaning) -> bool:
+        """Such as "a bit high", with nothing to say what is."""
+        return meaning <= self._incomplete and not self.is_verdict(meaning) and meaning not in self._whole
+
     def can_stand_for(self, shorter: Meaning, dropped: str) -> bool:
         """Whether a meaning with one more part is still an instance of it."""
-        return (
-            dropped != DENIED
-            and dropped not in self._opposites
-            and not shorter & self._incomplete
-            and not self.is_verdict(shorter)
+        is_detail = dropped != DENIED and dropped not in self._opposites
+        return is_detail and self._is_quality(shorter) and not shorter & self._incomplete
+
+    def _is_quality(self, meaning: Meaning) -> bool:
+        return any(
+            part in self._opposites or (part[0] == "<" and part not in self._incomplete) for part in meaning
         )
 
     def _parse(self, written: str) -> Meaning:

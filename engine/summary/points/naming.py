@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from engine.spans import quote
+from engine.text.alone import clarity
 from engine.text.reading import Reading
 
 if TYPE_CHECKING:
@@ -12,30 +14,53 @@ if TYPE_CHECKING:
 
 PLAIN_LENGTH = 4
 """In tokens. A longer wording has to be commoner to be chosen."""
+CANDIDATES = 4
+"""How many of a point's commonest wordings are read again, out of context."""
+CLEAR = 0.8
+"""Among wordings as clear as this, the commonest wins."""
+LENGTH_WEIGHT, CLARITY_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 0.3
+"""Against the logarithm of how often a wording is used."""
 
 
-def name_points(
+def best_wordings(
     segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
-) -> pl.Series:
-    """Each point's name, in the order of their numbers: the words of one of its own segments."""
-    written = quote(segments, reviews).str.replace_all(r"\s+", " ")
-    wordings = (
-        segments.select("point", "first", "stop", written=written, plain=written.str.to_lowercase())
-        .group_by("point", "plain", maintain_order=True)
-        .agg(pl.len(), pl.col("first", "stop").first(), pl.col("written").max())
-    )
+) -> pl.DataFrame:
+    """For each point in order, the words of one of its segments as `text`, and their `clarity` if it has several."""
+    written = quote(segments, reviews)
     excess = (pl.col("stop") - pl.col("first") - PLAIN_LENGTH).clip(0)
-    scored = wordings.with_columns(score=pl.col("len").log() - 0.5 * excess)
-    best = scored.sort("point", "score", "plain", descending=[False, True, False]).unique(
-        "point", keep="first", maintain_order=True
+    wordings = (
+        segments.select(
+            "point", "first", "stop", "positive", written=written, plain=written.str.to_lowercase()
+        )
+        .group_by("point", "plain", maintain_order=True)
+        # Lower case sorts last.
+        .agg(pl.len(), pl.col("first", "stop", "positive").first(), pl.col("written").max())
+        .with_columns(
+            score=pl.col("len").log() - LENGTH_WEIGHT * excess,
+            is_alone=pl.col("len").sum().over("point") == 1,
+        )
     )
-    return best.select(_calm(pl.col("written"))).to_series()
+    rivals = _best(wordings.filter(~pl.col("is_alone")), CANDIDATES)
+    first, stop, positive = (rivals[column].to_numpy() for column in ("first", "stop", "positive"))
+    clear = clarity(reading, first, stop, positive)
+    score = rivals["score"].to_numpy() + CLARITY_WEIGHT * np.minimum(clear, CLEAR)
+    if model:
+        # The usual words of this kind of product are likelier than typos and passing details.
+        likelihood = model.log_probability(reading, first, stop, model.topics(reading, first, stop), positive)
+        score += MODEL_WEIGHT * likelihood / np.maximum(stop - first, 1) ** 0.5
+    chosen = [_best(rivals.with_columns(clarity=clear, score=score), 1), wordings.filter("is_alone")]
+    text = _calm(pl.col("written").str.replace_all(r"\s+", " "))
+    return pl.concat(chosen, how="diagonal").sort("point").select("clarity", text=text)
+
+
+def _best(wordings: pl.DataFrame, count: int) -> pl.DataFrame:
+    ranked = wordings.sort("point", "score", "plain", descending=[False, True, False])
+    return ranked.filter(pl.col("point").ne_missing(pl.col("point").shift(count)))
 
 
 def _calm(text: pl.Expr) -> pl.Expr:
     """Without the capitals of a sentence's start, a title or a shout. Those of "USB" and "iPhone" stay."""
-    has_own_capitals = text.str.contains(r"\w\p{Lu}") & (text.str.contains(r"\p{Ll}|\p{Han}"))
-    initial = pl.when(text.str.contains(r"^\p{Lu}\p{Ll}+\b")).then(
-        text.str.head(1).str.to_lowercase() + text.str.slice(1)
-    )
+    has_own_capitals = text.str.contains(r"\w\p{Lu}") & text.str.contains(r"\p{Ll}|\p{Han}")
+    opens_sentence = text.str.contains(r"^\p{Lu}\p{Ll}+\b")
+    initial = pl.when(opens_sentence).then(text.str.head(1).str.to_lowercase() + text.str.slice(1))
     return pl.when(has_own_capitals).then(initial.otherwise(text)).otherwise(text.str.to_lowercase())
