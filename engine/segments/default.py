@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from engine.arrays import Floats, Ints
 from engine.segments.own_lists import listed_segments
 from engine.segments.patterns import match_patterns
 from engine.segments.wording import with_spans
@@ -14,75 +15,89 @@ from engine.text.reading import Reading
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
-SURE_PRO, SURE_CON = 0.6, 0.6
-SURE_WITHOUT_TARGET = 0.75
-PATTERN_SUPPORT = 0.1
-"""What a judgement's confidence gains when a pattern finds the same target."""
+SURE, SURE_WITHOUT_TARGET = 0.6, 0.72
+"""The confidence that a judgement needs."""
+PATTERN_SUPPORT = 0.06
+"""What it gains when a pattern finds the same target."""
+HABIT_SUPPORT, USUAL_HABIT = 0.25, 0.4
+"""What it gains or loses by how often its target is judged elsewhere in the corpus, against the usual share."""
 MODEL_SAY = 0.25
 """The most that the learned polarities can move the probability that a judgement is positive."""
 
-COLUMNS = (
-    "sentence",
-    "first",
-    "stop",
-    "target_first",
-    "target_stop",
-    "opinion_first",
-    "opinion_stop",
-    "positive",
-    "confidence",
-)
+_SPANS = ("first", "stop", "target_first", "target_stop", "opinion_first", "opinion_stop")
+_HAS_TARGET = pl.col("target_first").is_not_null()
 
 
 def default_segments(reading: Reading, model: "TopicModel | None", patterns: Sequence[int]) -> pl.DataFrame:
-    judgements = reading.opinions
+    judgements = _without_fragments(reading.opinions, reading)
+    judgements = _with_habits(judgements, reading)
     if patterns:
         judgements = _with_patterns(judgements, match_patterns(reading, patterns))
     if model:
-        judgements = _with_learned_polarity(judgements, reading, model)
+        judgements = _with_model(judgements, reading, model)
+    side = pl.max_horizontal("positive", 1 - pl.col("positive")).clip(0, 1)
     judgements = judgements.with_columns(
-        pl.col("positive") > 0.5, field=reading.sentences["field"].gather(judgements["sentence"])
-    )
-    needed = (
-        pl.when(pl.col("target_first").is_null())
-        .then(SURE_WITHOUT_TARGET)
-        .when("positive")
-        .then(SURE_PRO)
-        .otherwise(SURE_CON)
+        pl.col("positive") > 0.5,
+        confidence=(pl.col("confidence") * side).clip(0, 1).cast(pl.Float32),
+        field=reading.sentences["field"].gather(judgements["sentence"]),
     )
     is_listed = pl.col("field").is_in(["pros", "cons"])
-    in_prose = judgements.filter(~is_listed, pl.col("confidence") > needed)
-    found = pl.concat(
-        [in_prose, listed_segments(judgements.filter(is_listed), reading)], how="diagonal_relaxed"
-    )
+    is_sure = pl.col("confidence") > pl.when(_HAS_TARGET).then(SURE).otherwise(SURE_WITHOUT_TARGET)
+    found = [judgements.filter(~is_listed, is_sure), listed_segments(judgements.filter(is_listed), reading)]
     return (
-        with_spans(found, reading)
-        .select(COLUMNS)
-        .sort("sentence", "first", "stop", "target_first", maintain_order=True)
+        with_spans(pl.concat(found, how="diagonal_relaxed"), reading)
+        .select("sentence", *_SPANS, "positive", "confidence")
+        .unique(["first", "stop", "target_first", "positive"], keep="first", maintain_order=True)
+        .sort("first", "stop", "target_first", maintain_order=True)
     )
+
+
+def _edges(judgements: pl.DataFrame, span: str) -> tuple[Ints, Ints]:
+    """A missing span is an empty one."""
+    return judgements[f"{span}_first"].fill_null(0).to_numpy(), judgements[f"{span}_stop"].fill_null(
+        0
+    ).to_numpy()
+
+
+def _without_fragments(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """A stray "highly" or "wish" is no opinion, unless it is all that a target has."""
+    is_idle = reading.listed("stop") | reading.listed("degree") | reading.listed("wish")
+    marked = judgements.with_columns(says=reading.holds(*_edges(judgements, "opinion"), ~is_idle))
+    return marked.filter(pl.col("says") | (_HAS_TARGET & ~pl.col("says").any().over("target_first")))
+
+
+def _with_habits(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """A word that these reviewers often judge is likelier to be judged here too."""
+    head = reading.word[_edges(judgements, "target")[1] - 1]
+    best = judgements.select(pl.when(_HAS_TARGET).then(pl.col("confidence").max().over("target_first")))
+    confidence = best.to_series().fill_null(0).to_numpy()
+    once = judgements["target_first"].is_first_distinct().to_numpy()
+    elsewhere = np.bincount(head[once], confidence[once], len(reading.words))[head] - confidence
+    habit = (elsewhere + 2 * USUAL_HABIT) / (np.bincount(reading.word)[head] + 1)
+    return _supported(judgements, HABIT_SUPPORT * (habit - USUAL_HABIT))
 
 
 def _with_patterns(judgements: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFrame:
     """A pattern around a target backs the reader up, and supplies the opinion where the reader found none."""
     if matches.is_empty():
         return judgements
-    spans = matches.sort("first").select(
-        pl.col("first", "stop", "opinion_first", "opinion_stop").cast(pl.Int32)
-    )
-    last_word = judgements["target_stop"].fill_null(0).to_numpy() - 1
-    around = spans[np.maximum(np.searchsorted(spans["first"].to_numpy(), last_word, side="right") - 1, 0)]
-    is_backed = (around["first"] <= pl.Series(last_word)) & (around["stop"] > pl.Series(last_word))
-    return judgements.with_columns(
-        *(
-            pl.coalesce(name, pl.when(is_backed).then(around[name]))
-            for name in ("opinion_first", "opinion_stop")
-        ),
-        confidence=(pl.col("confidence") + is_backed.cast(pl.Float32) * PATTERN_SUPPORT).clip(0, 1),
-    )
+    head = pl.Series(_edges(judgements, "target")[1] - 1)
+    around = matches[matches["first"].search_sorted(head, side="right").clip(1) - 1]
+    is_backed = (around["first"] <= head) & (around["stop"] > head)
+    edges = (pl.coalesce(edge, pl.when(is_backed).then(around[edge])) for edge in _SPANS[-2:])
+    return _supported(judgements.with_columns(edges), PATTERN_SUPPORT * is_backed.to_numpy())
 
 
-def _with_learned_polarity(judgements: pl.DataFrame, reading: Reading, model: "TopicModel") -> pl.DataFrame:
+def _with_model(judgements: pl.DataFrame, reading: Reading, model: "TopicModel") -> pl.DataFrame:
     """What a word means in this corpus settles the side where the reader wavers."""
-    first, stop = (judgements[name].fill_null(0).to_numpy() for name in ("opinion_first", "opinion_stop"))
-    polarity, _ = model.polarity(reading, first, stop)
-    return judgements.with_columns(pl.col("positive") + pl.Series(MODEL_SAY * np.tanh(polarity / 2)))
+    polarity, _ = model.polarity(reading, *_edges(judgements, "opinion"))
+    wavering = 1 - (2 * pl.col("positive") - 1) ** 2
+    return judgements.with_columns(
+        pl.col("positive") + wavering * pl.Series(MODEL_SAY * np.tanh(polarity / 2))
+    )
+
+
+def _supported(judgements: pl.DataFrame, gain: Floats) -> pl.DataFrame:
+    return judgements.with_columns(
+        pl.col("confidence") + pl.when(_HAS_TARGET).then(pl.Series(gain)).otherwise(0)
+    )

@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 
-from engine.arrays import Flags, Ints, expand, runs
-from engine.text.language import Tag
+from engine.arrays import expand, runs
 from engine.text.reading import Reading
 
 LONGEST_ITEM = 7
@@ -18,15 +17,18 @@ def listed_segments(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:
         return judgements.clear()
     anchor = judgements.select(pl.coalesce("opinion_first", "target_first")).to_series()
     found = judgements.with_columns(item=_item_at(anchor, items))
+    # One item's opinion is not about another's target.
+    found = found.filter(
+        (pl.col("item") == _item_at(found["target_first"], items)) | pl.col("target_first").is_null()
+    )
     says_nothing = items["says_nothing"].gather(found["item"])
     kept = found.filter(pl.col("positive") == (pl.col("field") == "pros"), ~says_nothing)
-    spoken_for = pl.concat([kept["item"], _item_at(kept["target_first"].drop_nulls(), items)])
     # "Nothing, it was all lovely" under cons is not a con, but a bare "light" there is.
     contradicted = items.join(found.join(kept, on="item", how="anti"), on="item", how="semi").filter(
         "is_hedged"
     )["item"]
     bare = items.filter(
-        ~pl.col("item").is_in(pl.concat([spoken_for, contradicted]).implode()),
+        ~pl.col("item").is_in(pl.concat([kept["item"], contradicted]).implode()),
         ~pl.col("says_nothing"),
         pl.col("opinion_stop") - pl.col("opinion_first") <= LONGEST_ITEM,
     )
@@ -41,27 +43,19 @@ def _items(reading: Reading) -> pl.DataFrame:
     sentences = reading.sentences.with_row_index("sentence").filter(pl.col("field").is_in(["pros", "cons"]))
     position, owner = expand(sentences["first"].to_numpy(), sentences["stop"].to_numpy())
     word = reading.word[position]
-    is_pause = reading.words["form"].str.contains(r"^[-,;:.!?。、…~()*•+]+$").to_numpy()[word]
+    is_pause = reading.words["form"].str.contains(r"^[-,;.!?。、…~()*•+]+$").to_numpy()[word]
     first, stop = runs(~is_pause, owner != np.roll(owner, 1))
 
-    def holds(flags: Flags) -> Flags:
-        before: Ints = np.concatenate([[0], np.cumsum(flags)])
-        return before[stop] > before[first]
-
-    is_empty = (
-        reading.listed("nothing")
-        | reading.listed("stop")
-        | reading.listed("negation")
-        | reading.listed("degree")
-    )
-    is_hedge = (reading.listed("negation") | reading.listed("sweeping"))[word]
-    items = sentences[owner[first]].select(
+    first, stop, sentence = position[first], position[stop - 1] + 1, owner[first]
+    is_empty = np.any([reading.listed(name) for name in ("nothing", "stop", "negation", "degree")], axis=0)
+    is_empty |= ~reading.words["form"].str.contains(r"\w").to_numpy()
+    items = sentences[sentence].select(
         pl.col("sentence").cast(pl.Int32),
         positive=pl.col("field") == "pros",
-        opinion_first=pl.Series(position[first], dtype=pl.Int32),
-        opinion_stop=pl.Series(position[stop - 1] + 1, dtype=pl.Int32),
-        says_nothing=~holds(~is_empty[word] & (reading.tag[position] != Tag.PUNCTUATION)),
-        is_hedged=holds(is_hedge),
+        opinion_first=pl.Series(first, dtype=pl.Int32),
+        opinion_stop=pl.Series(stop, dtype=pl.Int32),
+        says_nothing=~reading.holds(first, stop, ~is_empty),
+        is_hedged=reading.holds(first, stop, reading.listed("negation") | reading.listed("sweeping")),
     )
     return items.with_columns(pl.col("is_hedged").any().over("sentence")).with_row_index("item")
 

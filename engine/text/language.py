@@ -51,7 +51,7 @@ class Language(ABC):
 
     @abstractmethod
     def amount(self, texts: pl.Expr) -> pl.Expr:
-        """About how many words of each text are in this language's script."""
+        """How much of each text is in this language's script, on the scale of English words."""
 
     @abstractmethod
     def is_foreign(self, texts: pl.Series) -> pl.Series:

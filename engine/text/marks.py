@@ -6,7 +6,7 @@ import polars as pl
 from engine.arrays import Floats, Ints, expand, offsets, runs
 from engine.text.network import LINK_WIDTH, Outputs
 from engine.text.pieces import means
-from engine.text.tokens import LONGEST_SENTENCE
+from engine.text.tokens import LONGEST_SENTENCE, Tokens
 
 NONE, POSITIVE, NEGATIVE = 0, 1, 2
 IN_TARGET = 0.3
@@ -20,17 +20,17 @@ JUDGED = 0.25
 SURE_LINK, BEST_LINK = 0.5, 0.15
 
 
-def decode(outputs: Outputs, bounds: Ints, by_distance: Floats) -> tuple[pl.DataFrame, pl.DataFrame]:
+def decode(outputs: Outputs, tokens: Tokens, by_distance: Floats) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `targets` and `opinions` of a `Reading`."""
+    bounds, is_word = tokens.bounds, ~tokens.words.is_in([",", ";", "、"]).to_numpy()[tokens.word]
     opens = np.zeros(bounds[-1], bool)
     opens[bounds[:-1]] = True
     leaning = outputs.opinion[:, POSITIVE] - outputs.opinion[:, NEGATIVE]
     turns = leaning * np.roll(leaning, 1) < -TURN
+    is_target = outputs.target[:, NONE] < 1 - IN_TARGET
     is_opinion = outputs.opinion[:, POSITIVE] + outputs.opinion[:, NEGATIVE] > IN_OPINION
-    targets, queries = _spans(
-        runs(outputs.target[:, NONE] < 1 - IN_TARGET, opens), outputs.target, outputs.query, bounds
-    )
-    opinions, keys = _spans(runs(is_opinion, opens | turns), outputs.opinion, outputs.key, bounds)
+    targets, queries = _spans(runs(is_target & is_word, opens), outputs.target, outputs.query, bounds)
+    opinions, keys = _spans(runs(is_opinion & is_word, opens | turns), outputs.opinion, outputs.key, bounds)
 
     judged = targets.filter(pl.col("judged") > JUDGED).select(
         "sentence", pl.exclude("sentence").name.prefix("target_")

@@ -101,7 +101,7 @@ def _read(reviews: pl.DataFrame, language: Language) -> Reading:
         ),
         pl.DataFrame({"word": tokens.word, "start": tokens.start, "end": tokens.end, "tag": tags}),
         fields.select("review", "field")[tokens.text].with_columns(first=bounds[:-1], stop=bounds[1:]),
-        *decode(outputs, tokens.bounds, network.weights["distance"]),
+        *decode(outputs, tokens, network.weights["distance"]),
     )
 
 

@@ -48,6 +48,11 @@ class Reading:
             flags |= (pl.col("language") == code) & pl.col("form").is_in(LANGUAGES[code].listed(name))
         return self.words.with_columns(flag=flags)["flag"].to_numpy()
 
+    def holds(self, first: Ints, stop: Ints, words: Flags) -> Flags:
+        """Whether each span has one of the words flagged."""
+        position, span = expand(first, stop)
+        return np.bincount(span[words[self.word[position]]], minlength=len(first)) > 0
+
     def characters(self, first: pl.Series, stop: pl.Series) -> tuple[pl.Series, pl.Series]:
         """The `start` and `end` of spans of tokens. Nulls stay null."""
         return self.tokens["start"].gather(first), self.tokens["end"].gather(stop - 1)

@@ -21,7 +21,8 @@ class Chinese(Language):
     continuation = ""
 
     def amount(self, texts: pl.Expr) -> pl.Expr:
-        return texts.str.count_matches(f"[{HAN}]")
+        # Generous, since Chinese reviews hold many Latin terms and English ones hardly any characters.
+        return 2 * texts.str.count_matches(f"[{HAN}]")
 
     def is_foreign(self, texts: pl.Series) -> pl.Series:
         """Japanese and Korean borrow the characters, but have letters of their own between them."""
@@ -34,7 +35,7 @@ class Chinese(Language):
 
     def split(self, texts: pl.Series) -> pl.Series:
         runs = self.simplify(texts).str.extract_all(_RUN).to_frame("run").with_row_index()
-        runs = runs.explode("run").with_columns(pl.col("run").fill_null(""))
+        runs = runs.explode("run", empty_as_null=True).with_columns(pl.col("run").fill_null(""))
         distinct = runs.select(pl.col("run").unique())
         words = [self._segmenter.cut(run) for run in distinct["run"]]
         cut = distinct.with_columns(word=pl.Series(words, dtype=pl.List(pl.String)))
