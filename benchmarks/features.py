@@ -1,4 +1,4 @@
-"""The feature tree's figures: python -m benchmarks.features DATA [merge|growth|mentions|descriptors|speed ...]
+"""The tree's figures: python -m benchmarks.features DATA [merge|growth|mentions|descriptors|speed ...]
 
 The scorers are taken from the folder `tools` beside DATA. `descriptors` prints a sample to be read.
 """

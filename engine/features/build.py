@@ -58,25 +58,25 @@ def build_features(
     words = [word for given in aliases.values() for word in given]
     listed = [name for node in sheets.nodes[1:] for name in (node.name, *node.aliases)]
     targets = find_targets(corpus, reading, {*map(families.terms, listed + words)}, part(progress, 0.1, 0.3))
-    subjects = _subjects(segments, reading, targets)
+    aims = _aims(segments, reading, targets)
     progress(0.4)
 
     families = Families(_common_names(corpus, targets))
     names = Names(sheets, families)
     outline = Outline(sheets, names, families)
-    outline.grow(mine(targets, names, families, subjects["cue"]), targets, reading, model)
+    outline.grow(mine(targets, names, families, aims["cue"]), targets, reading, model)
     tree = FeatureTree(tuple(outline.nodes), sheets.specs)
     for path, given in aliases.items():
         for named, word in product(tree.find(path)[:1], given):
             names.add(families.terms(word), named, Claim.USER)
     progress(0.6)
 
-    finder = Finder(reading, tree, names, targets.products)
+    finder = Finder(reading, tree, names, targets.subjects.products)
     spans = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
     mentions = spans.with_columns(finder.settle(spans, spans)).drop_nulls("feature")
     mentions = without_repeats(mentions, tree)
     progress(0.8)
-    feature = _segment_features(segments, subjects, finder, targets, mentions)
+    feature = _segment_features(segments, aims, finder, targets, mentions)
 
     tree, numbers = _finished(tree, pl.concat([mentions["feature"], feature]), families)
     feature = numbers.gather(feature)
@@ -85,7 +85,7 @@ def build_features(
         renumber(in_reviews(mentions, reading), numbers),
         describe(segments.with_columns(feature), reading),
         feature,
-        subjects["is_general"],
+        aims["is_general"],
     )
 
 
@@ -100,11 +100,11 @@ def _common_names(corpus: Corpus, targets: Targets) -> Counter[str]:
     return Counter(said) + Counter(dict.fromkeys(sheet_names(corpus.sheets), 1))
 
 
-def _subjects(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.DataFrame:
+def _aims(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.DataFrame:
     """Each segment's `target`, whether it `is_general`, and its `cue` if the target says little."""
     first, stop = (segments[edge].fill_null(0).to_numpy() for edge in ("target_first", "target_stop"))
     target = reading.phrases(first, stop)
-    terms = {text: targets.bare(text) for text in target.unique()}
+    terms = {text: targets.subjects.bare(text) for text in target.unique()}
     is_general = target.is_in([text for text in terms if not terms[text]])
     is_vague = target.is_in([text for text in terms if terms[text] in lexicon().listed("empty")])
     rows = (is_general | is_vague).arg_true()
@@ -115,16 +115,16 @@ def _subjects(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.
 
 
 def _segment_features(
-    segments: pl.DataFrame, subjects: pl.DataFrame, finder: Finder, targets: Targets, mentions: pl.DataFrame
+    segments: pl.DataFrame, aims: pl.DataFrame, finder: Finder, targets: Targets, mentions: pl.DataFrame
 ) -> pl.Series:
     """By its cue, or else its target, or else, if that is the product, by a mention within it."""
     names = finder.names
-    cued = map_distinct(subjects["cue"], lambda name: names.feature(lexicon().terms(name)), FEATURE)
+    cued = map_distinct(aims["cue"], lambda name: names.feature(lexicon().terms(name)), FEATURE)
     spans = segments.select(
         "sentence",
         first=pl.coalesce("target_first", "first"),
         choice=map_distinct(
-            subjects["target"], lambda text: finder.number(names.resolve(targets.bare(text))), pl.Int32
+            aims["target"], lambda text: finder.number(names.resolve(targets.subjects.bare(text))), pl.Int32
         ),
     )
     named = mentions.filter(pl.col("feature") != ROOT)
@@ -135,9 +135,7 @@ def _segment_features(
     return pl.select(
         feature=pl.coalesce(
             cued,
-            pl.when(subjects["is_general"]).then(
-                named["feature"].gather(pl.Series(within).replace(-1, None))
-            ),
+            pl.when(aims["is_general"]).then(named["feature"].gather(pl.Series(within).replace(-1, None))),
             finder.settle(spans, mentions),
             ROOT,
         ).cast(FEATURE)

@@ -53,9 +53,13 @@ class Families:
             terms = lexicon().terms(name)
             for stretch in stretches(terms):
                 self._counts[stretch] += weight
-            if len(families := {member.family for member in self._candidates(terms)}) == 1:
-                self._support[min(families)] += weight
-                whole[_whole(min(families))] += weight
+            found = self._candidates(terms)
+            if len({member.family for member in found}) == 1:
+                self._support[found[0].family] += weight
+            else:
+                found = [member for member in found if member.head]
+            for family in {_whole(member.family) for member in found}:
+                whole[family] += weight
         total = sum(names.values())
         self._unspaced = 2 * sum(n for name, n in names.items() if is_character(name[-1:])) > sum(
             names.values()

@@ -152,6 +152,13 @@ class Lexicon:
             ]
         )
 
+    def is_clean(self, name: str) -> bool:
+        """With no filler or sign."""
+        parts = atoms(name)
+        return all(part[0].isalnum() for part in parts) and self._filler.isdisjoint(
+            self._spellings.cut(parts)
+        )
+
     def synonyms(self, terms: Terms) -> list[Terms]:
         """The atoms of each listed way of writing a name."""
         return self._synonyms.get(terms, [])

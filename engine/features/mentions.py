@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.arrays import Ints, expand
 from engine.features.distinct import map_distinct
-from engine.features.lexicon import Phrases, Terms, atoms, lexicon, simplified
+from engine.features.lexicon import Phrases, Terms, atoms, is_character, lexicon, simplified
 from engine.features.matching import Ranges, match_sheets
 from engine.features.names import Choice, Names
 from engine.features.targets import SURE, Targets
@@ -44,9 +44,7 @@ class Finder:
 
     def from_targets(self, targets: Targets) -> pl.DataFrame:
         """With `confidence` and `phrase` too. Those that name only the product have no `choice`."""
-        choices = pl.Series(
-            [self.number(self.names.resolve(t)) if t else None for t in targets.terms], dtype=pl.Int32
-        )
+        choices = pl.Series([self._target(terms) for terms in targets.terms], dtype=pl.Int32)
         return self._located(targets.spans).with_columns(
             choice=choices.gather(targets.spans["phrase"]), kind=pl.lit("mined", KIND)
         )
@@ -149,6 +147,15 @@ class Finder:
             {"sentence": sentence, "first": first, "stop": first + 1, "choice": choice[reading.word[first]]}
         )
         return self._located(spans).with_columns(kind=pl.lit("mined", KIND))
+
+    def _target(self, terms: Terms) -> int | None:
+        """A lone character that names no feature is a piece of a word."""
+        choice = self.names.resolve(terms)
+        return (
+            None
+            if not terms or (choice.usual == ROOT and is_character("".join(terms)))
+            else self.number(choice)
+        )
 
     def _name(self, parts: Terms) -> Choice:
         terms = self.products.removed_from(lexicon().terms_of(parts))

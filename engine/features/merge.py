@@ -176,7 +176,7 @@ def _feature(cluster: list[Listing]) -> Feature:
     written = Counter(name for listing in cluster for _, name, _ in listing.rows)
     names: Counter[str] = Counter()
     for name, count in written.items():
-        bare = split_unit(name)[0]
+        bare = pattern("asides").sub("", split_unit(name)[0])
         names[tidy(pattern("padding").sub("", bare) if cluster[0].is_heading else bare) or name] += count
     name, *aliases = sorted(names, key=lambda name: (-names[name], len(name), name))
     units = Counter(

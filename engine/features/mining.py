@@ -38,7 +38,8 @@ class Find:
         """The clearest first: the commonest, in its listed form or else in the singular."""
         forms: dict[Terms, list[str]] = {}
         for wording, _ in self.wordings.most_common():
-            forms.setdefault(atoms(wording), []).append(wording)
+            if lexicon().is_clean(wording):
+                forms.setdefault(atoms(wording), []).append(wording)
         counts: Counter[str] = Counter()
         for written in forms.values():
             singular = written[0].removesuffix("s")
@@ -52,7 +53,9 @@ class Find:
             not listed and self.compounds and 2 * (longer := self.compounds.most_common(1)[0])[1] > self.count
         ):
             names.insert(0, longer[0])
-        return list(dict.fromkeys(tidy(joined(name)) for name in names or [*self.compounds][:1]))
+        return list(
+            dict.fromkeys(tidy(joined(name)) for name in names or [*self.compounds, *self.wordings][:1])
+        )
 
 
 def mine(targets: Targets, names: Names, families: Families, cues: pl.Series) -> list[Find]:
@@ -68,7 +71,7 @@ def mine(targets: Targets, names: Names, families: Families, cues: pl.Series) ->
                 words = words if sense == key else ""
                 find = finds.setdefault(sense, Find(sense))
                 find.count += count
-                find.nouns += nouns
+                find.nouns += nouns * text.endswith(words)
                 find.proper += proper * (words == text)
                 if words == text:
                     find.wordings[text] += count
@@ -122,10 +125,14 @@ def _is_noun(find: Find) -> bool:
         find.terms in members() or lexicon().things(find.terms)
     )
     name = "".join(find.terms)
-    is_word = (
-        name.isalpha() and len(name) > (2 if name.isascii() else 1) and bool(find.wordings or find.compounds)
+    is_word = name.isalpha() and len(name) > (2 if name.isascii() else 1)
+    return (
+        is_word
+        and not is_empty
+        and find.nouns > _NOUN * find.count
+        and any(map(lexicon().is_clean, find.wordings))
+        and 3 * find.proper < find.count
     )
-    return is_word and not is_empty and find.nouns > _NOUN * find.count and 3 * find.proper < find.count
 
 
 def joined(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from string import ascii_lowercase
 
 import numpy as np
@@ -23,9 +23,43 @@ SURE = 0.5
 """The confidence from which a target counts."""
 _POINTED_AT = 0.12
 """The share of its uses that come after "this", from which a common phrase is a name for the product."""
-_PROPER = 0.15
+_LEAST_POINTED = 10
+_PROPER = 0.1
 """The share of its uses with a capital, from which a word of a product's name is taken for a brand."""
 _MOST_ENTITIES = 5000
+
+
+class Subjects:
+    """What a target is about, once the names of the product and of brands are taken out."""
+
+    def __init__(self, phrases: pl.DataFrame, respelled: dict[str, str], brands: set[Terms]) -> None:
+        self._respelled, self._kinds = respelled, _kinds(phrases)
+        generic = {
+            lexicon().terms(word) for language in LANGUAGES.values() for word in language.listed("generic")
+        }
+        self.products = Phrases(self._kinds | generic | brands)
+        self._kinds -= generic
+        # A "coffee pot" can be a carafe, but not where people say "this coffee pot".
+        pointed, count = pl.col("pointed"), pl.col("count")
+        self._nicknames = set(
+            phrases.filter(pointed >= _LEAST_POINTED, pointed >= 2 * _POINTED_AT * count)["text"]
+        )
+        self.bare = cache(self._bare)
+
+    def _bare(self, text: str) -> Terms:
+        text = self._respelled.get(text, text)
+        whole = lexicon().terms(text)
+        if whole in lexicon().listed("occasions") or (text in self._nicknames and whole in members()):
+            return ()
+        if whole in members() and whole not in self.products:
+            return whole
+        terms = lexicon().terms(" ".join(word for word in text.split() if word not in lexicon().stop_words))
+        # A "budget phone" is a phone.
+        return (
+            ()
+            if terms[-1:] in self._kinds or terms[-2:] in self._kinds
+            else self.products.removed_from(terms)
+        )
 
 
 @dataclass(frozen=True)
@@ -37,13 +71,7 @@ class Targets:
     `pointed` at, and the sum of their percentages of being `nouns`. The commonest first."""
     terms: list[Terms]
     """Of each phrase. Empty if it names only the product."""
-    products: Phrases
-    """The names of the product and of brands."""
-    respelled: dict[str, str]
-    """The usual spelling of each target that differs from it in spaces, accents or doubled letters."""
-
-    def bare(self, text: str) -> Terms:
-        return _bare(self.respelled.get(text, text), self.products)
+    subjects: Subjects
 
 
 def find_targets(
@@ -61,13 +89,13 @@ def find_targets(
         .sort("count", "text", descending=[True, False])
     )
     numbers = uses["text"].cast(pl.Enum(phrases["text"])).to_physical().cast(pl.Int32)
-    products = Phrases(_kinds(phrases.head(200)) | _brands(corpus, phrases.head(3000), protected))
+    subjects = Subjects(phrases.head(200), respelled, _brands(corpus, phrases.head(3000), protected))
     terms = []
     for row, text in enumerate(phrases["text"].to_list()):
-        terms.append(_bare(text, products))
+        terms.append(subjects.bare(text))
         if row % 5000 == 0:
             progress(row / len(phrases))
-    return Targets(spans.with_columns(phrase=numbers), phrases, terms, products, respelled)
+    return Targets(spans.with_columns(phrase=numbers), phrases, terms, subjects)
 
 
 def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading) -> pl.DataFrame:
@@ -103,15 +131,6 @@ def _respellings(texts: pl.Series) -> dict[str, str]:
     return dict(ranked.filter("is_long", pl.col("text") != pl.col("usual"))["text", "usual"].rows())
 
 
-@lru_cache(2**18)
-def _bare(text: str, products: Phrases) -> Terms:
-    whole = lexicon().terms(text)
-    if whole in members() and whole not in products:
-        return whole
-    words = [word for word in text.split() if word not in lexicon().stop_words]
-    return products.removed_from(lexicon().terms(" ".join(words)))
-
-
 def _kinds(phrases: pl.DataFrame) -> set[Terms]:
     """What reviewers call the product: the commonest kind that we know, and what they often say "this" of."""
     counts: Counter[Terms] = Counter()
@@ -126,12 +145,11 @@ def _kinds(phrases: pl.DataFrame) -> set[Terms]:
     groups = [set(group) for group in listed]
     # A camera is the product only if it is pointed at; otherwise it is a phone's.
     plausible = [set(group) for group in listed if group[0] in kinds or group[0] not in members()]
-    commonest = max(plausible, key=lambda group: sum(counts[terms] for terms in group))
+    commonest = max(
+        plausible, key=lambda group: sum(n for terms, n in counts.items() if {terms[-1:], terms[-2:]} & group)
+    )
     spelled = {terms for group in groups if group & kinds for terms in group}
-    generic = {
-        lexicon().terms(word) for language in LANGUAGES.values() for word in language.listed("generic")
-    }
-    return (kinds - members().keys()) | spelled | (commonest - members().keys()) | generic
+    return (kinds - members().keys()) | spelled | (commonest - members().keys())
 
 
 def _brands(corpus: Corpus, phrases: pl.DataFrame, protected: Collection[Terms]) -> set[Terms]:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine.corpus.sheets.wording import spaced
-from engine.features.lexicon import Terms, atoms, spellings
+from engine.features.lexicon import UNSPACED, Terms, atoms, spellings
 from engine.text.languages import LANGUAGES
 
 MONEY = "money"
@@ -78,6 +78,7 @@ def split_unit(name: str) -> tuple[str, str]:
     """`Weight (g)` as `Weight` and `g`. Any other remark in brackets is dropped."""
     bare = " ".join(re.sub(r"[(（\[][^()（）\[\]]*[)）\]]", " ", spaced(name)).split()).strip(" ?*-:") or name
     unit = next((note for note in re.findall(r"[(（\[]([^()（）\[\]]+)", name) if atoms(note) in units()), "")
+    bare = re.sub(rf"(?<=[{UNSPACED}]{{2}})\d$", "", bare)  # A second camera is still a camera.
     words = bare.split()
     if (
         not unit

@@ -82,6 +82,13 @@ def test_products_and_brands_are_not_features():
     assert built.features.segment_is_general.all()
 
 
+def test_a_part_that_reviewers_point_at_is_the_product():
+    built = Built(
+        *["I {love} this [coffee pot]"] * 10, "A {fine} [budget coffee maker]", "The [pot] is {big}"
+    )
+    assert built.features.segment_is_general.to_list() == [True] * 11 + [False]
+
+
 def test_a_rare_target_is_at_the_root_but_is_not_the_product():
     built = Built("The [gizmo] is {great}")
     assert (built.segments, built.features.segment_is_general.to_list()) == ([""], [False])
