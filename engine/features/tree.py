@@ -13,7 +13,9 @@ FEATURE = pl.Int32
 Route = tuple[str, ...]
 """The names from a top branch down to a feature. The root's is empty."""
 
-SPECS = pl.Schema({"feature": FEATURE, **dict.fromkeys(("sheet", "name", "product", "value"), pl.String)})
+SPECS = pl.Schema(
+    {"feature": FEATURE, "sheet": pl.String, "name": pl.String, "product": pl.String, "value": pl.String}
+)
 _NODES = pl.Schema(
     {
         "name": pl.String,
