@@ -61,6 +61,7 @@ class Index:
         self.positive = np.append(points["positive"].to_numpy(), [False, True])
         self.feature = np.append(points["feature"].to_numpy(), [ROOT, ROOT]).astype(np.int32)
         self.is_verdict = np.append(points["overall"].to_numpy(), [True, True])
+        self.is_vague = np.append(points["vague"].to_numpy(), [False, False])
         opposite = points["opposite"].cast(pl.Int64).fill_null(NO_POINT).to_numpy()
         self.opposite = np.append(opposite, [self.overall[True], self.overall[False]])
 
@@ -130,7 +131,8 @@ def unanalysed(corpus: Corpus, edits: Edits = ()) -> Analysis:
         schema=dict.fromkeys(
             ("review", "start", "end", "point", "feature", "confidence", "opposite"), pl.Int32
         )
-        | {"field": pl.String, "text": pl.String, "positive": pl.Boolean, "overall": pl.Boolean}
+        | dict.fromkeys(("field", "text"), pl.String)
+        | dict.fromkeys(("positive", "overall", "vague"), pl.Boolean)
     )
     blank = Analysis(
         corpus, corpus.settings, nothing, nothing, FeatureTree(), nothing, nothing, nothing["review"]

@@ -64,6 +64,8 @@ class Point:
     """The other side, if anybody takes it."""
     impact: Impact | None
     trend: Trend | None
+    is_vague: bool
+    """Whether its wording is unclear without its reviews. Such points are ranked last."""
     quote: Quote | None = None
 
     @property

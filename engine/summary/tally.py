@@ -39,7 +39,8 @@ class Tally:
 
         self._points = points = Groups(*index.points.of(self.reviews))
         # Among equals, what the whole corpus says often is the likelier to be real and well worded.
-        self._ranked: Ints = points.items[np.lexsort((-index.popularity[points.items], -points.counts))]
+        keys = -index.popularity[points.items], -points.counts, index.is_vague[points.items]
+        self._ranked: Ints = points.items[np.lexsort(keys)]
         self._features = Groups.rolled_up(*index.features.of(self.reviews), index.ancestors)
         counts = np.zeros(len(SIDES) * len(index.tree), np.int64)
         counts[self._features.items] = self._features.counts
@@ -85,7 +86,7 @@ class Tally:
         return self._points[point]
 
     def points(self, positive: bool, feature: int = ROOT, order: PointOrder = "most said") -> Ints:
-        """The specific points about a feature and all under it. Those too rare to judge stay by count."""
+        """The specific points about a feature and all under it. Vague ones come last in every order."""
         index, ranked, branch = self.index, self._ranked, self.index.tree.branch(feature)
         about = index.feature[ranked]
         kept: Ints = ranked[
@@ -97,7 +98,7 @@ class Tally:
         if order == "most said" or not len(kept):
             return kept
         scores = self._growths() if order == "fastest growing" else self._effects() * (1 if positive else -1)
-        return kept[np.argsort(-scores[self._points.items.searchsorted(kept)], kind="stable")]
+        return kept[np.lexsort((-scores[self._points.items.searchsorted(kept)], index.is_vague[kept]))]
 
     def own_points(self, positive: bool, most: int) -> dict[int, list[Said]]:
         """For each feature, the first few points about it and not about one under it."""
@@ -124,6 +125,7 @@ class Tally:
             self.said(other) if is_disputed else None,
             self.impact(reviews),
             self.trend(reviews),
+            bool(index.is_vague[point]),
             quote,
         )
 

@@ -101,7 +101,9 @@ def sample(folder=Path("shop"), reviews=None):
         Corpus(folder, table, ("variant",), [], files),
         Settings(),
         pl.DataFrame(segments, span | judged | {"point": pl.UInt32, "feature": FEATURE}, orient="row"),
-        pl.DataFrame(list(POINTS.values()), point | {"opposite": pl.UInt32}, orient="row"),
+        pl.DataFrame(list(POINTS.values()), point | {"opposite": pl.UInt32}, orient="row").with_columns(
+            vague=False
+        ),
         FeatureTree(NODES, pl.DataFrame(specs, SPECS, orient="row")),
         pl.DataFrame(mentions, span | {"feature": FEATURE, "kind": pl.String}, orient="row"),
         pl.DataFrame(descriptors, {"review": pl.UInt32, "feature": FEATURE, "text": pl.String}, orient="row"),

@@ -10,6 +10,7 @@ from engine.errors import InputError, UsageError
 from engine.summary.catalogue import Catalogue
 from engine.summary.comparison import leader
 from engine.summary.excerpts import sentence_around
+from engine.summary.exports import render
 from engine.summary.filters import Filter
 from engine.summary.index import Index, unanalysed
 from engine.summary.model import Said, Standing
@@ -200,3 +201,12 @@ def test_a_leader_needs_enough_opinions_and_a_clear_lead():
 def test_a_quotation_is_the_sentence_around_the_span(text, span, sentence):
     start = text.index(span)
     assert sentence_around(text, start, start + len(span)) == sentence
+
+
+@pytest.mark.parametrize("order", ["most said", "most stars", "fastest growing"])
+def test_a_vague_point_comes_last_in_every_order(order):
+    analysis = sample()
+    analysis = replace(analysis, points=analysis.points.with_columns(vague=pl.col("text") == "leaks"))
+    summary = summarise(analysis, [ARIA], order=order)
+    assert [point.text for point in summary.products[0].cons] == ["flimsy lid", "not hot enough", "leaks"]
+    assert "Less clearly put:\n\n- **leaks** · 12 reviews" in render(summary, "md")

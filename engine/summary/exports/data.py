@@ -52,7 +52,7 @@ def _point_rows(summary: Summary) -> Iterator[Fields]:
     for product in summary.products:
         for points, overall in (product.pros, product.overall_pro), (product.cons, product.overall_con):
             for point in [*points, overall] if overall else points:
-                kind = "overall" if point is overall else "point"
+                kind = "overall" if point is overall else "vague" if point.is_vague else "point"
                 yield {"entity": product.name, "kind": kind} | _point_cells(point)
 
 
@@ -121,6 +121,7 @@ def _point(point: Point) -> Fields:
         "feature": point.feature,
         "reviews": point.reviews,
         "share": _rounded(point.share),
+        "vague": point.is_vague,
         "opposite": point.opposite and _said(point.opposite),
         "impact": impact
         and {name: _rounded(getattr(impact, name)) for name in ("rating", "difference", "effect")},

@@ -152,12 +152,15 @@ def _product(product: ProductSummary) -> Iterator[str]:
 def _points(points: list[Point]) -> Iterator[str]:
     if not points:
         yield "None found."
-    repeated = [point for point in points if point.reviews > 1]
+    repeated = [point for point in points if point.reviews > 1 and not point.is_vague]
     if repeated:
         yield "\n".join(_item(f"{rank}. ", point, _figures(point)) for rank, point in enumerate(repeated, 1))
-    if once := [point for point in points if point.reviews == 1]:
+    if once := [point for point in points if point.reviews == 1 and not point.is_vague]:
         yield "Said by one review each:"
         yield "\n".join(_item("- ", point, _figures(point) if point.dispute else "") for point in once)
+    if vague := [point for point in points if point.is_vague]:
+        yield "Less clearly put:"
+        yield "\n".join(_item("- ", point, _figures(point)) for point in vague)
 
 
 def _item(bullet: str, point: Point, facts: str) -> str:

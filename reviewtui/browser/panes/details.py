@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.summary.model import Impact, Trend
 from engine.summary.wording import change, counted, dispute, listing, percent, period_names, signed, sparkline
 from reviewtui.browser.charts import SIDE, SIGN, histogram, mean_stars, trend_chart
-from reviewtui.browser.lines import DOT, Line, joined, width_of, wrap
+from reviewtui.browser.lines import Line, joined, width_of, wrap
 from reviewtui.browser.subject import ROOT, Subject
 from reviewtui.browser.widgets.canvas import Panel
 
@@ -36,15 +36,9 @@ class Details(Panel):
         if self.subject is None:
             return ""
         about = describe(self.subject, brief=False)
-        product: Line = (
-            []
-            if about.histogram or self.subject == Subject(self.subject.tally)
-            else [(self.subject.product_name, "")]
-        )
-        trend: Line = [(change(about.trend), "")] if about.trend else []
-        return "".join(text for text, _ in joined([product, about.name, *about.facts, trend])).removesuffix(
-            DOT[0]
-        )
+        parts = ["".join(text for text, _ in line) for line in (about.name, *about.facts)]
+        parts += [change(about.trend)] if about.trend else []
+        return " · ".join(filter(None, dict.fromkeys([self.subject.product_name, *parts])))
 
     def _lines_for(self, width: int) -> list[Line]:
         if self.subject is None:
@@ -52,9 +46,8 @@ class Details(Panel):
         if self.size.height < HEIGHT_FOR_CHARTS:
             return _brief(describe(self.subject, brief=True), width)[: self.size.height]
         about = describe(self.subject, brief=False)
-        lines = wrap(about.name, width)[:3] + [
-            line for fact in about.facts if fact for line in wrap(fact, width)
-        ]
+        lines = wrap(about.name, width)[:3]
+        lines += [line for fact in about.facts if fact for line in wrap(fact, width)]
         if about.histogram:
             lines += [[], *histogram(about.histogram, width)]
         if trend := about.trend:

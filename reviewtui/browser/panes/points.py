@@ -83,7 +83,7 @@ class PointsPane(Pane[int]):
         point, side = tally.point(row), SIDE[self.positive]
         is_overall = row == self._overall
         words: Line = [(f"{SIGN[self.positive]} ", side), ("overall: " * is_overall, "bold muted")]
-        words.append((point.text, "muted" if is_overall or point.reviews == 1 else ""))
+        words.append((point.text, "muted" if is_overall or point.is_vague or point.reviews == 1 else ""))
         figures: Line = (
             [(f" (vs {point.dispute.reviews:,})", "mixed")] if point.dispute and not is_overall else []
         )
