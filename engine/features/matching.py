@@ -72,6 +72,7 @@ class Ranges:
     """The values that sheets give for each feature, which tell 6 inches of screen from 14 inches of body."""
 
     def __init__(self, tree: FeatureTree) -> None:
+        self._tree = tree
         self._amounts: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
         measured = [feature for feature, node in enumerate(tree.nodes) if node.unit]
         values = tree.specs.filter(pl.col("feature").is_in(measured))["feature", "value"]
@@ -91,14 +92,16 @@ class Ranges:
         """The features that a number with its unit could measure, the likeliest as the usual one."""
         digits, *spelling = quantity if quantity[0].isalnum() or quantity[0][0].isdigit() else quantity[::-1]
         amount = number(digits) or lexicon().numbers.get(digits)
+        is_article = amount == 1 and len(spelling) == 1 and digits != "1"
         fits: dict[int, tuple[bool, float]] = {}
         for unit in units().get(tuple(spelling), ()) if amount else ():
-            for feature, known in self._amounts.get(unit.measure, {}).items():
+            features = self._amounts.get(unit.measure, {})
+            # Where the sheets give something in cups, "two cups" is not what they give in millilitres.
+            alike = [feature for feature in features if self._tree[feature].unit == unit.name] or features
+            for feature, known in features.items():
                 apart = [abs(math.log(value / ((amount or 1) * unit.size))) for value in known]
                 if min(apart) < math.log(_LEEWAY) or unit.measure == MONEY:
-                    is_everyday = unit.measure in _EVERYDAY or (
-                        amount == 1 and len(spelling) == 1 and digits != "1"
-                    )
-                    fits[feature] = (is_everyday, -sum(math.exp(-5 * gap) for gap in apart))
+                    needs_context = unit.measure in _EVERYDAY or is_article or feature not in alike
+                    fits[feature] = (needs_context, -sum(math.exp(-5 * gap) for gap in apart))
         ranked = tuple(sorted(fits, key=lambda feature: (fits[feature], feature)))
         return Choice(ranked[0], ranked[1:]) if ranked and not fits[ranked[0]][0] else Choice(None, ranked)

@@ -16,15 +16,13 @@ Route = tuple[str, ...]
 SPECS = pl.Schema(
     {"feature": FEATURE, "sheet": pl.String, "name": pl.String, "product": pl.String, "value": pl.String}
 )
-_NODES = pl.Schema(
-    {
-        "name": pl.String,
-        "parent": FEATURE,
-        "unit": pl.String,
-        "aliases": pl.List(pl.String),
-        "mined": pl.Boolean,
-    }
-)
+_NODES: dict[str, Any] = {
+    "name": pl.String,
+    "parent": FEATURE,
+    "unit": pl.String,
+    "aliases": pl.List(pl.String),
+    "mined": pl.Boolean,
+}
 
 
 @dataclass(frozen=True)

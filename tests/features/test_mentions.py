@@ -42,6 +42,10 @@ def test_what_is_no_mention(text):
     assert published(text, PHONE | CHINESE_PHONE) == []
 
 
+def test_a_unit_goes_to_the_feature_that_is_stated_in_it():
+    assert published("I drink two cups", {"Capacity": "10 cups", "Drip tray": "250 ml"}) == []
+
+
 def test_a_shared_name_is_settled_by_its_context():
     assert published("I like the size of the display", PHONE)[0][1] == "Display > Size"
     assert published("I like the size", PHONE)[0][1] == "Body > Dimensions"
