@@ -1,6 +1,9 @@
 """One piece of slow work on a thread of its own."""
 
+import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Thread
 from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
@@ -15,6 +18,14 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 REPORT_EVERY = 0.1
+NICENESS = 5
+
+
+def _give_way() -> None:
+    """Let the screen go before this thread and those that it starts. Only Linux has a niceness a thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(NICENESS)
 
 
 class Job(Observer):
@@ -28,6 +39,7 @@ class Job(Observer):
         self, work: Callable[[], Result], done: Callable[[Result], None], failed: Callable[[Exception], None]
     ) -> None:
         def run() -> None:
+            _give_way()
             try:
                 self._hand_over(done, work())
             except Cancelled:
