@@ -32,7 +32,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 def rates(reading: Reading) -> tuple[int, float, float]:
     """The number of terms, then our token-sweeps a second and tomotopy's."""
-    vocabulary, documents = gather(reading, seed=0)
+    vocabulary, documents = gather(reading, Settings())
     y = smoothers.prior_mode(len(vocabulary.terms) - vocabulary.aspects, TOPICS)
     chain = Chain(documents, vocabulary.aspects, smoothers.smoothers(y), seed=0)
     list(chain.run(WARM_UP))

@@ -87,7 +87,7 @@ def evaluate(
     seeds = list(range(settings.seed, settings.seed + runs))
     steps = _steps(part(progress, 0.1, 1), runs * (1 + len(trials)))
     for seed in seeds:
-        model = fit_model(reading, replace(settings, seed=seed), next(steps))
+        model = fit_model(reading, replace(settings, procedure=PATTERN_PROCEDURE, seed=seed), next(steps))
         for rows, name, procedure, patterns in trials if len(gold) else []:
             chosen = replace(settings, procedure=procedure, patterns=patterns, seed=seed)
             rows += _unless_swn_is_missing(scores(name, model, chosen, next(steps)), notes)

@@ -28,11 +28,6 @@ class Procedure:
     def is_default(self) -> bool:
         return not self.steps
 
-    @property
-    def needs_model(self) -> bool:
-        """Whether the joint sentiment-topic model has to be fitted to find the segments."""
-        return self.is_default or any(step in ("SEN", "AW", *_NEED_A_SIDE) for step in self.steps)
-
 
 def parse_procedure(name: str) -> Procedure:
     """Raises `UsageError`, with the choices, for a name that makes no sense."""

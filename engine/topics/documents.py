@@ -6,11 +6,15 @@ import numpy as np
 import polars as pl
 
 from engine.arrays import Ints, expand, offsets
+from engine.segments.procedure import parse_procedure
+from engine.settings import Settings
 from engine.text.reading import Reading
 from engine.topics.terms import Vocabulary, build_vocabulary
 
 SAMPLE_TOKENS = 2_000_000
 """A larger corpus is fitted on reviews drawn at random, with this many tokens in all."""
+PUBLISHED_SAMPLE_TOKENS = 10_000_000
+"""The paper's procedures rest wholly on the learned polarities, and a rare word's needs more text."""
 LONGEST_BAG = 32
 """A sentence with more terms is cut, which keeps the sampler's products within a float's range."""
 
@@ -33,8 +37,9 @@ class Documents:
         return np.repeat(np.arange(len(self.document)), np.diff(self.bounds))
 
 
-def gather(reading: Reading, seed: int, bag_size: int = LONGEST_BAG) -> tuple[Vocabulary, Documents]:
-    sentences = _sample(reading.sentences, seed)
+def gather(reading: Reading, settings: Settings, bag_size: int = LONGEST_BAG) -> tuple[Vocabulary, Documents]:
+    size = SAMPLE_TOKENS if parse_procedure(settings.procedure).is_default else PUBLISHED_SAMPLE_TOKENS
+    sentences = _sample(reading.sentences, size, settings.seed)
     first, stop = sentences["first"].to_numpy(), sentences["stop"].to_numpy()
     vocabulary = build_vocabulary(reading, expand(first, stop)[0])
     term, sentence = vocabulary.within(reading, first, stop)
@@ -58,10 +63,10 @@ def gather(reading: Reading, seed: int, bag_size: int = LONGEST_BAG) -> tuple[Vo
     return vocabulary, Documents(term, bounds, document[order], forced[order].astype(np.int8))
 
 
-def _sample(sentences: pl.DataFrame, seed: int) -> pl.DataFrame:
+def _sample(sentences: pl.DataFrame, tokens: int, seed: int) -> pl.DataFrame:
     review = sentences["review"].to_numpy()
     sizes = np.bincount(review, (sentences["stop"] - sentences["first"]).to_numpy())
     order = np.random.default_rng(seed).permutation(len(sizes))
     drawn = np.empty(len(sizes), bool)
-    drawn[order] = np.cumsum(sizes[order]) - sizes[order] < SAMPLE_TOKENS
+    drawn[order] = np.cumsum(sizes[order]) - sizes[order] < tokens
     return sentences.filter(drawn[review])

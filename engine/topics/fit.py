@@ -63,7 +63,7 @@ def fit(
     reading: Reading, settings: Settings, progress: Progress, watch: Callable[[TopicReport], None] | None
 ) -> TopicModel:
     progress(0)
-    vocabulary, documents = gather(reading, settings.seed)
+    vocabulary, documents = gather(reading, settings)
     progress(0)
     y = smoothers.prior_mode(len(vocabulary.terms) - vocabulary.aspects, settings.topics)
     chain = Chain(documents, vocabulary.aspects, smoothers.smoothers(y), settings.seed)

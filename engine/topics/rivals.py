@@ -26,7 +26,7 @@ class Rival:
 
 def fit_rival(name: str, reading: Reading, settings: Settings, progress: Progress) -> Rival:
     """Fit with the joint model's terms, seeds, hyperparameters and schedule."""
-    vocabulary, documents = gather(reading, settings.seed, BAG_SIZES[name])
+    vocabulary, documents = gather(reading, settings, BAG_SIZES[name])
     smoothers = np.full((len(vocabulary.terms), SIDES, settings.topics), BETA)
     chain = Chain(documents, 0, smoothers, settings.seed, topics_by_side=True)
     for _ in Run(chain, SCHEDULES[settings.schedule], progress):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engine.settings import Settings
 from engine.topics import documents
 from engine.topics.documents import LONGEST_BAG, gather
 from engine.topics.terms import Role
@@ -10,7 +11,7 @@ from tests.topics.tagged import tagged
 
 
 def spellings(reading, *wanted):
-    terms = gather(reading, 0)[0].terms
+    terms = gather(reading, Settings())[0].terms
     return sorted(terms.filter(terms["role"].is_in(wanted))["spelling"])
 
 
@@ -56,15 +57,19 @@ def test_a_stem_is_shown_in_its_commonest_spelling():
     ],
 )
 def test_seeds_and_lists_bar_the_opposite_side(text, field, forced):
-    assert gather(tagged(text, field=field), 0)[1].forced.tolist() == [forced]
+    assert gather(tagged(text, field=field), Settings())[1].forced.tolist() == [forced]
 
 
 def test_a_long_sentence_is_cut_and_loses_nothing():
-    assert sorted(np.diff(gather(tagged("lid/n " * (LONGEST_BAG + 5)), 0)[1].bounds)) == [5, LONGEST_BAG]
+    assert sorted(np.diff(gather(tagged("lid/n " * (LONGEST_BAG + 5)), Settings())[1].bounds)) == [
+        5,
+        LONGEST_BAG,
+    ]
 
 
 def test_a_large_corpus_is_sampled_by_whole_reviews(monkeypatch):
     monkeypatch.setattr(documents, "SAMPLE_TOKENS", 1000)
-    one, again, other = (gather(planted(), seed)[1] for seed in (0, 0, 1))
+    one, again, other = (gather(planted(), Settings(seed=seed))[1] for seed in (0, 0, 1))
     assert np.bincount(one.document).tolist() == [4] * 50
     assert one.term.tolist() == again.term.tolist() != other.term.tolist()
+    assert len(gather(planted(), Settings("AW+SEN"))[1].document) == 1600
