@@ -128,7 +128,7 @@ class Session:
         if self._sources is None or self._sources.analysis:
             return None
         # The first product is worth a short wait: the next chance to read it may be a second away.
-        self._has_focus.wait(0.5)
+        self._has_focus.wait(2)
         product, since = self._focus
         return product if monotonic() - since >= LINGER else None
 

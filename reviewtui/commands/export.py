@@ -1,5 +1,6 @@
 """`reviewtui export`."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -95,7 +96,10 @@ def command(
     if wanted and not any(len(catalogue.reviews(product)) for product in products):
         raise InputError(f"No review passes the filter ({wanted}). Loosen it.")
     top = USUAL_TOP[format] if top is None else top or None
-    summary = summary_of(Index(analysed(corpus)), catalogue, products, top, _ORDERS[sort], compare)
+    index = Index(analysed(corpus))
+    # A summary is many objects and no garbage. Searching it for some took a third of the time.
+    gc.set_threshold(1_000_000)
+    summary = summary_of(index, catalogue, products, top, _ORDERS[sort], compare)
     if output:
         save(summary, format, output)
     else:
