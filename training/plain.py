@@ -18,7 +18,7 @@ HELD_OUT = re.compile(
     r"semeval|-aste-|oats-hotels|memd|asqp-phone|^zh-(phone|notebook|camera|notebook-zhijiang)$"
 )
 TELLING_LENGTH = 8
-"""A Chinese evaluation line is a clause. From this length on, a sentence that holds one is not a coincidence."""
+"""A Chinese evaluation line is a clause. From this length on, a sentence does not hold one by chance."""
 UNHAPPY_WEIGHT = 2.5
 DOUBTED_AT_ONCE = 20_000
 
@@ -57,10 +57,10 @@ def sentences_of(texts: list[str], language: Language) -> list[list[str]]:
 
 
 def sample(data: Path, quotas: dict[str, int], language: Language) -> list[list[str]]:
-    """Up to each file's quota of tokens, in distinct sentences. Cons are rarer, so low ratings are favoured."""
+    """Up to each file's thousands of tokens, in distinct sentences. Cons are rare, so low ratings lead."""
     held_out, seen, chosen = HeldOut(data, language), set(), []
-    for name, quota in quotas.items():
-        rows = read_lines(data / name)
+    for name, thousands in quotas.items():
+        rows, quota = read_lines(data / f"{name}.jsonl.gz"), 1000 * thousands
         rows.sort(key=lambda row: random.expovariate(UNHAPPY_WEIGHT if (row.get("rating") or 5) < 4 else 1))
         texts = pl.Series([f"{row.get('title') or ''}\n{row['text']}".strip() for row in rows[: quota // 10]])
         for words in sentences_of(texts.filter(detect(texts) == language.code).to_list(), language):

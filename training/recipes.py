@@ -1,6 +1,6 @@
 """What each language's reader is made from. Paths are within the data folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 DMASTE = [f"en-dmaste-{name}" for name in ("book", "electronics", "fashion", "grocery", "home", "toy")]
 
@@ -18,6 +18,9 @@ class Recipe:
     """Thousands of tokens from each file, for the teacher to label."""
     treebank: str | None
     reader_epochs: int
+    second_text: dict[str, int] = field(default_factory=dict)
+    """More text, of which the teacher labels the `doubtful_tokens` that a first reader is least sure of."""
+    doubtful_tokens: int = 0
 
 
 RECIPES = {
@@ -45,6 +48,15 @@ RECIPES = {
         },
         treebank="en-treebank/train.tsv.gz",
         reader_epochs=10,
+        second_text={
+            "en-hotels/reviews": 2600,
+            "en-phones/reviews": 2200,
+            "en-phones-proscons/reviews": 700,
+            "en-coffee/reviews": 650,
+            "en-restaurants-zomato/reviews": 400,
+            "en-restaurants/reviews": 300,
+        },
+        doubtful_tokens=900_000,
     ),
     "zh": Recipe(
         teacher="google-bert/bert-base-chinese",
@@ -62,6 +74,6 @@ RECIPES = {
             "zh-phone-diaasq/gold": 50,
         },
         treebank=None,
-        reader_epochs=10,
+        reader_epochs=14,
     ),
 }

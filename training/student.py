@@ -41,7 +41,7 @@ class Student(nn.Module):
         self.heads = Heads(2 * HIDDEN, LINK_WIDTH)
         self.tagger = nn.Linear(2 * HIDDEN, len(self.tag_names))
 
-    def learn(self, lessons: list[Lesson], tagged: list[Tagged], epochs: int, rate: float) -> None:
+    def learn(self, lessons: list[Lesson], tagged: list[Tagged], epochs: int, rate: float = 5e-3) -> None:
         tagged_words = [[word for word, _ in sentence] for sentence in tagged]
         index = self._index([*(lesson.words for lesson in lessons), *tagged_words])
         tag_index = {name: i for i, name in enumerate(self.tag_names)}

@@ -11,11 +11,14 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from training.examples import UNKNOWN, Example
+from training.examples import UNKNOWN, Example, Lesson
 from training.heads import Heads
 
 LINK_WIDTH = 32
 MOST_PIECES = 5
+RATE, HEAD_RATE = 6e-5, 1e-3
+LEARNED_AT_ONCE, LABELLED_AT_ONCE = 640, 1536
+"""In word pieces."""
 
 
 class Teacher(nn.Module):
@@ -31,7 +34,7 @@ class Teacher(nn.Module):
         self.pieces = cache(self._pieces)
 
     def _pieces(self, word: str) -> list[int]:
-        spelled = word.lower() if word.isupper() and len(word) > 3 or not self._is_cased else word
+        spelled = word.lower() if (word.isupper() and len(word) > 3) or not self._is_cased else word
         pieces = self.tokenizer(" " + spelled, add_special_tokens=False)["input_ids"]
         return pieces[:MOST_PIECES] or [self.tokenizer.unk_token_id]
 
@@ -64,17 +67,17 @@ class Teacher(nn.Module):
             batch.append(i)
         yield batch
 
-    def learn(self, examples: list[Example], epochs: int, rate: float, pieces: int) -> None:
+    def learn(self, examples: list[Example], epochs: int) -> None:
         sentences = [example.words for example in examples]
         steps = []
         for _ in range(epochs):
-            batches = list(self.batches(sentences, pieces))
+            batches = list(self.batches(sentences, LEARNED_AT_ONCE))
             steps += random.sample(batches, len(batches))
         body = [parameter for parameter in self.encoder.parameters() if parameter.requires_grad]
         optimizer = torch.optim.AdamW([{"params": body}, {"params": self.heads.parameters()}], fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimizer,
-            [rate, 1e-3],
+            [RATE, HEAD_RATE],
             len(steps),
             pct_start=0.08,
             anneal_strategy="linear",
@@ -112,15 +115,17 @@ class Teacher(nn.Module):
         return total / target.numel()
 
     @torch.inference_mode()
-    def label(self, sentences: list[list[str]]) -> list[np.ndarray]:
-        """Each sentence's outputs, a row a word, which `Heads.marks` turns into marks."""
+    def label(self, sentences: list[list[str]]) -> list[Lesson]:
         self.eval()
         self.encoder.bfloat16()
-        outputs: list[np.ndarray] = [np.empty(0)] * len(sentences)
-        for step, batch in enumerate(self.batches(sentences, 1536)):
-            states = self([sentences[i] for i in batch])
-            for i, rows in zip(batch, self.heads.linear(states.float()).half().numpy(), strict=True):
-                outputs[i] = rows[: len(sentences[i])]
+        lessons = []
+        for step, batch in enumerate(self.batches(sentences, LABELLED_AT_ONCE), 1):
+            some = [sentences[i] for i in batch]
+            marks = self.heads(self(some))
+            shares = marks.target.softmax(-1), marks.opinion.softmax(-1), marks.link.sigmoid()
+            for words, target, opinion, link in zip(some, *(s.half().numpy() for s in shares), strict=True):
+                n = len(words)
+                lessons.append(Lesson(words, target[:n], opinion[:n], link[:n, :n]))
             if step % 200 == 0:
-                print(f"teacher labelled {step} batches", flush=True)
-        return outputs
+                print(f"teacher labelled {len(lessons)} of {len(sentences)} sentences", flush=True)
+        return lessons

@@ -3,6 +3,7 @@
 import random
 
 from engine.arrays import runs
+from engine.text.tokens import LONGEST_SENTENCE
 from training.examples import Example
 
 SHORT = 9
@@ -17,7 +18,7 @@ def vary(examples: list[Example], stock: list[Example], copies: int) -> list[lis
         words = list(example.words)
         for first, stop in _targets(example)[::-1]:
             words[first:stop] = random.choice(targets)
-        varied.append(words)
+        varied.append(words[:LONGEST_SENTENCE])
     return [list(words) for words in dict.fromkeys(map(tuple, varied))]
 
 
@@ -25,7 +26,7 @@ def run_together(examples: list[Example], count: int) -> list[list[str]]:
     """Short opinions with nothing between them, as people type on a phone."""
     short = [example for example in examples if len(example.words) <= SHORT and example.opinion.any()]
     pairs = ((*one.words, *other.words) for one, other in (random.sample(short, 2) for _ in range(count)))
-    return [[word.lower() for word in words if word[0].isalnum()] for words in pairs]
+    return [run for words in pairs if (run := [word.lower() for word in words if word[0].isalnum()])]
 
 
 def _targets(example: Example) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The default procedure: the reader's judgements, with the patterns and the fitted model as second opinions."""
+"""The default procedure: the reader's judgements, checked against the patterns and the fitted model."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ SURE, SURE_WITHOUT_TARGET = 0.6, 0.72
 PATTERN_SUPPORT = 0.06
 """What it gains when a pattern finds the same target."""
 HABIT_SUPPORT, USUAL_HABIT = 0.25, 0.4
-"""What it gains or loses by how often its target is judged elsewhere in the corpus, against the usual share."""
+"""What it gains or loses by how much more often than usual its target is judged in this corpus."""
 MODEL_SAY = 0.25
 """The most that the learned polarities can move the probability that a judgement is positive."""
 
@@ -46,6 +46,7 @@ def default_segments(reading: Reading, model: "TopicModel | None", patterns: Seq
     found = [judgements.filter(~is_listed, is_sure), listed_segments(judgements.filter(is_listed), reading)]
     return (
         with_spans(pl.concat(found, how="diagonal_relaxed"), reading)
+        .pipe(_without_empty_targets, reading)
         .select("sentence", *_SPANS, "positive", "confidence")
         .unique(["first", "stop", "target_first", "positive"], keep="first", maintain_order=True)
         .sort("first", "stop", "target_first", maintain_order=True)
@@ -64,6 +65,12 @@ def _without_fragments(judgements: pl.DataFrame, reading: Reading) -> pl.DataFra
     is_idle = reading.listed("stop") | reading.listed("degree") | reading.listed("wish")
     marked = judgements.with_columns(says=reading.holds(*_edges(judgements, "opinion"), ~is_idle))
     return marked.filter(pl.col("says") | (_HAS_TARGET & ~pl.col("says").any().over("target_first")))
+
+
+def _without_empty_targets(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """In "a great experience" the noun names neither the product nor a part, so it is no more than "it"."""
+    names = pl.Series(reading.holds(*_edges(segments, "target"), ~reading.listed("placeholder")))
+    return segments.with_columns(pl.when(names).then(pl.col("target_first", "target_stop")))
 
 
 def _with_habits(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:

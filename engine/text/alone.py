@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from engine.arrays import Flags, Floats, Ints, expand, offsets
 from engine.text.languages import LANGUAGES
@@ -10,10 +9,12 @@ from engine.text.marks import NEGATIVE, POSITIVE
 from engine.text.network import network_of
 from engine.text.reading import Reading
 from engine.text.tokens import Tokens
+from engine.threads import sharing_cores
 
 SPANS_AT_ONCE = 100_000
 
 
+@sharing_cores()
 def clarity(reading: Reading, first: Ints, stop: Ints, positive: Flags) -> Floats:
     """From 1 where the reader, shown a span alone, is sure of the side given, to -1 where of the other."""
     leaning = np.zeros(len(first))
@@ -27,11 +28,6 @@ def clarity(reading: Reading, first: Ints, stop: Ints, positive: Flags) -> Float
             tokens = Tokens(
                 pl.Series(reading.words["form"].gather(words)), word, position, position, bounds, some
             )
-            sides = np.maximum.reduceat(_opinions(tokens, code), bounds[:-1])
+            sides = np.maximum.reduceat(network_of(LANGUAGES[code])(tokens).opinion, bounds[:-1])
             leaning[some] = sides[:, POSITIVE] - sides[:, NEGATIVE]
     return np.where(positive, leaning, -leaning)
-
-
-def _opinions(tokens: Tokens, code: str) -> Floats:
-    with threadpool_limits(1, "blas"):
-        return network_of(LANGUAGES[code])(tokens).opinion

@@ -10,7 +10,6 @@ from zlib import crc32
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from engine import cache
 from engine.arrays import Ints
@@ -22,6 +21,7 @@ from engine.text.network import Network, network_of
 from engine.text.pieces import WORDS_REMEMBERED
 from engine.text.reading import FIELD, FIELDS, Reading, concatenate
 from engine.text.tokens import Tokens, tokenize
+from engine.threads import sharing_cores
 
 BATCH_BYTES = 750_000
 """Batches depend on the text alone, never on the number of threads, so neither does the result."""
@@ -36,7 +36,7 @@ def read_reviews(reviews: pl.DataFrame, progress: Progress = silent) -> Reading:
     parts: list[Reading] = []
     pool = ThreadPoolExecutor(os.cpu_count(), "read")
     try:
-        with threadpool_limits(1, "blas"):
+        with sharing_cores():
             for first, reading in zip(bounds, pool.map(_read_batch, batches), strict=False):
                 parts.append(reading.renumbered(first))
                 progress(len(parts) / len(batches))

@@ -23,7 +23,7 @@ class Reading:
     tokens: pl.DataFrame
     """A row a token, punctuation included: `word` (a row of `words`), `start`, `end`, `tag` (a `Tag`)."""
     sentences: pl.DataFrame
-    """`review` (a row of the corpus), `field`, `first`, `stop`. They tile `tokens`; a review's are adjacent."""
+    """`review` (a row of the corpus), `field`, `first`, `stop`. They tile `tokens`, by review."""
     targets: pl.DataFrame
     """All that the reader takes for a feature, judged or not: `sentence`, `first`, `stop`, `confidence`."""
     opinions: pl.DataFrame

@@ -80,7 +80,7 @@ class Meanings:
         return [*(meaning - {part} | {self._opposites[part]} for part in deniable), meaning ^ {DENIED}]
 
     def is_verdict(self, meaning: Meaning) -> bool:
-        return meaning <= self._verdicts
+        return meaning <= self._verdicts and meaning != {DENIED}
 
     def is_fragment(self, meaning: Meaning) -> bool:
         """Such as "a bit high", with nothing to say what is."""

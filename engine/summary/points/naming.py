@@ -1,5 +1,6 @@
 """The wording that stands for a point."""
 
+from operator import ne
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,14 +19,14 @@ CANDIDATES = 4
 """How many of a point's commonest wordings are read again, out of context."""
 CLEAR = 0.8
 """Among wordings as clear as this, the commonest wins."""
-LENGTH_WEIGHT, CLARITY_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 0.3
+LENGTH_WEIGHT, CLARITY_WEIGHT, SPELLING_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 1.0, 0.3
 """Against the logarithm of how often a wording is used."""
 
 
 def best_wordings(
     segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
 ) -> pl.DataFrame:
-    """For each point in order, the words of one of its segments as `text`, and their `clarity` if it has several."""
+    """For each point in order, one segment's words as `text`, and their `clarity` if it has several."""
     written = quote(segments, reviews)
     excess = (pl.col("stop") - pl.col("first") - PLAIN_LENGTH).clip(0)
     wordings = (
@@ -44,6 +45,11 @@ def best_wordings(
     first, stop, positive = (rivals[column].to_numpy() for column in ("first", "stop", "positive"))
     clear = clarity(reading, first, stop, positive)
     score = rivals["score"].to_numpy() + CLARITY_WEIGHT * np.minimum(clear, CLEAR)
+    # Emoji and second spellings make poorer names than the words that they stand for.
+    letters = (
+        words.str.replace_all(r"[\s\p{P}]", "") for words in (rivals["plain"], reading.phrases(first, stop))
+    )
+    score -= SPELLING_WEIGHT * ne(*letters).to_numpy()
     if model:
         # The usual words of this kind of product are likelier than typos and passing details.
         likelihood = model.log_probability(reading, first, stop, model.topics(reading, first, stop), positive)

@@ -1,9 +1,9 @@
 """English."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import polars as pl
+from Stemmer import Stemmer
 
 from engine.text import emoji
 from engine.text.language import Language
@@ -12,6 +12,9 @@ _ABBREVIATION = r"(?i:mrs?|ms|dr|st|vs|approx|e\.g|i\.e|u\.s|[ap]\.m)\."
 _NUMBER = r"[0-9]+(?:[.,:][0-9]+)+[a-zA-Z]*"
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:['’´`&-][\p{L}\p{N}]+)*"
 _TOKEN = rf"(?:{_ABBREVIATION}|{_NUMBER}|{_WORD}|[.!?]+|-+|{emoji.RUN}|\S)\s*|\s+"
+
+# NLTK has the same algorithm, but importing it takes a quarter of the time of a small analysis.
+_snowball: Callable[[str], str] = Stemmer("english", 0).stemWord
 
 
 class English(Language):
@@ -40,11 +43,4 @@ class English(Language):
 
     def stem(self, word: str) -> str:
         word = word.removesuffix("'s")
-        return self._snowball(self.data["same"].get(word, word))
-
-    @cached_property
-    def _snowball(self) -> Callable[[str], str]:
-        from nltk.stem.snowball import EnglishStemmer
-
-        stem: Callable[[str], str] = EnglishStemmer().stem
-        return stem
+        return _snowball(self.data["same"].get(word, word))

@@ -53,8 +53,15 @@ class Segmenter:
         self._jieba.initialized = True
 
     def cut(self, run: str) -> list[str]:
-        is_han = len(run) > 1 and "\u3400" <= run[0] <= "\u9fff"
-        return list(self._jieba.cut(run, HMM=False)) if is_han else [run]
+        """As `jieba.cut(run, HMM=False)`, less its search for Latin letters, which a run has been through."""
+        if len(run) < 2 or not "\u3400" <= run[0] <= "\u9fff":
+            return [run]
+        route: dict[int, tuple[float, int]] = {}
+        self._jieba.calc(run, self._jieba.get_DAG(run), route)
+        words, at = [], 0
+        while at < len(run):
+            words.append(run[at : (at := route[at][1] + 1)])
+        return words
 
     def tag(self, word: str) -> Tag:
         if not word[0].isalnum():
