@@ -1,7 +1,8 @@
 """The stages in order, for the whole corpus or for a preview of one product."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -21,14 +22,16 @@ from engine.settings import Settings
 from engine.summary.points import gather_points
 from engine.text.read import read_reviews, text_bytes
 from engine.text.reading import Reading
+from engine.threads import sharing_cores
 from engine.topics import fit_model, warm_up
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
-PREVIEW_BYTES = 400_000
+PREVIEW_BYTES = 250_000
 """A preview reads an even spread of a larger product's reviews, so that it is quick at any size."""
-READING, PREPARING, FITTING, TALLYING = "reading", "preparing the sampler", "fitting", "tallying"
+COMPILING, PREPARING = "preparing the reader", "preparing the sampler"
+READING, FITTING, TALLYING = "reading", "fitting", "tallying"
 
 
 class Run:
@@ -40,21 +43,21 @@ class Run:
         megabytes = float(text_bytes(corpus.reviews).sum()) / 1e6
         # Rough seconds. Only their proportions matter: the clock scales them by the pace that it sees.
         costs = {
-            READING: 0.5 + 0.4 * megabytes,
+            COMPILING: 0.4,
+            READING: 0.3 + 0.3 * megabytes,
             PREPARING: 0.3,
             FITTING: min(0.2 + 0.3 * megabytes, 3),
-            TALLYING: 0.3 + 0.1 * megabytes,
+            TALLYING: 0.3 + 0.18 * megabytes,
         }
         self.clock = Clock(costs, observer.status)
 
+    @sharing_cores()
     def whole(self) -> Analysis:
+        _wait(_started(lambda: import_module("engine.text.kernel")), self.clock.stage(COMPILING))
         self._watched(READING)(0)
-        sampler = Thread(target=warm_up, name="sampler", daemon=True)
-        sampler.start()
+        sampler = _started(warm_up)
         reading = read_reviews(self.corpus.reviews, self._watched(READING))
-        while sampler.is_alive():
-            self._watched(PREPARING)(0)
-            sampler.join(0.1)
+        _wait(sampler, self._watched(PREPARING))
         model = fit_model(reading, self.settings, self._watched(FITTING), self.observer.topics)
         return self._finish(self.corpus, reading, model, self.clock.stage(TALLYING))
 
@@ -90,14 +93,13 @@ class Run:
         self, corpus: Corpus, reading: Reading, model: "TopicModel | None", progress: Progress
     ) -> Analysis:
         progress(0)
-        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.3))
-        features = build_features(corpus, reading, segments, model, self.aliases, part(progress, 0.3, 0.7))
+        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.15))
+        features = build_features(corpus, reading, segments, model, self.aliases, part(progress, 0.15, 0.6))
         segments = _located(
             segments.with_columns(feature=features.segment_feature, is_general=features.segment_is_general),
             reading,
         )
-        progress(0.7)
-        segments, points = gather_points(segments, reading, corpus.reviews, model)
+        segments, points = gather_points(segments, reading, corpus.reviews, model, part(progress, 0.6, 1))
         progress(1)
         return Analysis(
             corpus,
@@ -121,6 +123,19 @@ class Run:
             _unread(corpus, reading),
             model.report() if model else None,
         )
+
+
+def _started(work: Callable[[], object]) -> Thread:
+    """Numba compiles once after an install and cannot be interrupted, so it does so in a thread of its own."""
+    thread = Thread(target=work, name="compile", daemon=True)
+    thread.start()
+    return thread
+
+
+def _wait(thread: Thread, progress: Progress) -> None:
+    while thread.is_alive():
+        progress(0)
+        thread.join(0.1)
 
 
 def find_segments(

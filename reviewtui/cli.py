@@ -3,7 +3,6 @@
 import io
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -33,8 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _name, _module in _MODULES.items():
-    if find_spec(f"reviewtui.commands.{_module}"):
-        app.command(_name)(import_module(f"reviewtui.commands.{_module}").command)
+    app.command(_name)(import_module(f"reviewtui.commands.{_module}").command)
 
 
 def _print_version(asked: bool) -> None:

@@ -9,12 +9,10 @@ from engine.text.marks import NEGATIVE, POSITIVE
 from engine.text.network import network_of
 from engine.text.reading import Reading
 from engine.text.tokens import Tokens
-from engine.threads import sharing_cores
 
 SPANS_AT_ONCE = 100_000
 
 
-@sharing_cores()
 def clarity(reading: Reading, first: Ints, stop: Ints, positive: Flags) -> Floats:
     """From 1 where the reader, shown a span alone, is sure of the side given, to -1 where of the other."""
     leaning = np.zeros(len(first))

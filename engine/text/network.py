@@ -1,20 +1,17 @@
 """The reader's network: word pieces, two bidirectional LSTM layers, and a few outputs a word."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, offsets
+from engine.arrays import Floats, Ints
 from engine.text.language import Language
 from engine.text.pieces import Pieces, means, traits
 from engine.text.tokens import Tokens
 
 MEANING_WIDTH = 96
 """The first columns of the piece table hold general meaning, and are not trained on opinions."""
-SENTENCES_AT_ONCE = 384
-"""Enough for fast matrix products, and few enough for a step to stay in the processor's cache."""
 CLASSES = 4
 """None, positive, negative, neutral."""
 LINK_WIDTH = 16
@@ -49,19 +46,15 @@ class Network:
         return means(vectors, bounds)
 
     def __call__(self, tokens: Tokens) -> Outputs:
-        gates = self._word_gates(tokens.words.to_list())
-        lengths = np.diff(tokens.bounds)
-        longest_first = np.argsort(-lengths, kind="stable")
-        marks = np.empty((len(tokens.word), 2 * CLASSES + 2 * LINK_WIDTH), np.float32)
-        tag = np.empty(len(tokens.word), np.uint8)
-        for at in range(0, len(lengths), SENTENCES_AT_ONCE):
-            chosen = longest_first[at : at + SENTENCES_AT_ONCE]
-            # Step by step: every first word, then every second word, and so on.
-            step, sentence = np.nonzero(np.arange(lengths[chosen[0]])[:, None] < lengths[chosen])
-            position = tokens.bounds[chosen][sentence] + step
-            outputs = self._read(gates, tokens.word[position], offsets(np.bincount(step)))
-            marks[position] = outputs[:, : marks.shape[1]]
-            tag[position] = outputs[:, marks.shape[1] :].argmax(axis=1)
+        from engine.text import kernel  # Word vectors alone need no Numba.
+
+        gates, word = self._word_gates(tokens.words.to_list()), tokens.word.astype(np.int32)
+        bounds = tokens.bounds.astype(np.int64)
+        longest_first = np.argsort(-np.diff(bounds), kind="stable")
+        firsts, lengths = bounds[longest_first], np.diff(bounds)[longest_first]
+        marks = np.empty((len(word), 2 * CLASSES + 2 * LINK_WIDTH), np.float32)
+        tag = np.empty(len(word), np.uint8)
+        kernel.read(firsts, lengths, word, gates, *self._layers, marks, tag)
         target, opinion, query, key = np.split(marks, np.cumsum([CLASSES, CLASSES, LINK_WIDTH]), axis=1)
         return Outputs(_softmax(target), _softmax(opinion), query, key, tag)
 
@@ -71,40 +64,17 @@ class Network:
         vectors = self.embed(words)
         vectors[:, MEANING_WIDTH:] += w["traits"][traits(words)].sum(axis=1)
         vectors += np.maximum(vectors @ w["widen"] + w["widen_bias"], 0) @ w["narrow"]
-        gates: Floats = vectors @ w["input0"] + w["bias0"][:, None]
+        gates: Floats = vectors @ w["input0"]
+        gates += w["bias0"][:, None]
         return gates
 
-    def _read(self, gates: Floats, word: Ints, steps: Ints) -> Floats:
+    @cached_property
+    def _layers(self) -> tuple[Floats, ...]:
+        from engine.text.kernel import packed
+
         w = self.weights
-        lower = _both_ways(lambda way, rows: gates[way][word[rows]], w["recurrent0"], steps)
-        upper = _both_ways(
-            lambda way, rows: lower[rows] @ w["input1"][way] + w["bias1"][way], w["recurrent1"], steps
-        )
-        upper += lower
-        outputs: Floats = upper @ w["output"] + w["output_bias"]
-        return outputs
-
-
-def _both_ways(inputs: Callable[[int, slice], Floats], recurrent: Floats, steps: Ints) -> Floats:
-    """One LSTM layer. The stored weights of the three gates are halved: sigmoid(x) is (tanh(x/2) + 1) / 2."""
-    width = recurrent.shape[1]
-    states = np.empty((steps[-1], 2, width), np.float32)
-    spans = [slice(first, stop) for first, stop in zip(steps[:-1].tolist(), steps[1:].tolist(), strict=True)]
-    for way, order in enumerate((spans, spans[::-1])):
-        hidden, memory = np.zeros((2, steps[1], width), np.float32)
-        for rows in order:
-            count = rows.stop - rows.start
-            gates = inputs(way, rows)
-            gates += hidden[:count] @ recurrent[way]
-            # Each gate in a block of its own: NumPy is several times faster on contiguous arrays.
-            gates = np.ascontiguousarray(np.tanh(gates, out=gates).reshape(count, 4, width).swapaxes(0, 1))
-            gates[:3] += 1
-            gates[:3] *= 0.5
-            admit, keep, show, candidate = gates
-            memory[:count] *= keep
-            memory[:count] += admit * candidate
-            states[rows, way] = np.multiply(show, np.tanh(memory[:count]), out=hidden[:count])
-    return states.reshape(-1, 2 * width)
+        recurrent = packed(np.stack([w["recurrent0"], w["recurrent1"]]))
+        return packed(w["input1"]), recurrent, w["bias1"], packed(w["output"]), w["output_bias"]
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from engine.corpus import CorpusOptions
-
-SWITCH_INTERVAL = 0.0005
-"""A repaint takes the interpreter's lock many times, and would wait 5 ms for each during a fit."""
+from engine.threads import SWITCH_INTERVAL
 
 
 def browse(path: Path, options: CorpusOptions, choices: dict[str, Any]) -> None:
     """Raises what stopped the corpus from loading, once the terminal is restored."""
+    # A repaint takes the interpreter's lock many times, and would wait 5 ms for each while files load.
     sys.setswitchinterval(SWITCH_INTERVAL)
     # Importing makes many objects and no garbage, and each full collection stalls the screen.
     gc.set_threshold(50_000, 20, 100)

@@ -3,9 +3,11 @@ import polars as pl
 import pytest
 
 from engine.text import read as reading_module
+from engine.text.kernel import packed
 from engine.text.language import Tag
 from engine.text.languages import LANGUAGES
 from engine.text.network import network_of
+from engine.text.products import add_product
 from engine.text.tokens import tokenize
 from engine.text.vectors import phrase_vectors
 from tests.helpers import read
@@ -57,3 +59,37 @@ def test_vectors_put_synonyms_together(word, near, far):
 @pytest.mark.parametrize("language", LANGUAGES.values())
 def test_weights_stay_under_eight_megabytes(language):
     assert (language.folder / "reader.npz").stat().st_size < 8e6
+
+
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 64, 256), (7, 128, 89), (48, 3, 64)])
+def test_packed_products_agree_with_numpy(rows, depth, columns):
+    draw = np.random.default_rng(rows)
+    inputs, weights = (draw.standard_normal(shape, np.float32) for shape in ((48, depth), (depth, columns)))
+    panels = packed(weights)
+    out = np.ones((48, len(panels) * panels.shape[-1]), np.float32)
+    add_product(out, inputs, panels, rows)
+    np.testing.assert_allclose(out[:rows, :columns], 1 + inputs[:rows] @ weights, atol=1e-4)
+
+
+def test_the_kernel_agrees_with_a_plain_lstm():
+    network, tokens = (
+        network_of(LANGUAGES["en"]),
+        tokenize(pl.Series(["Not bad, but the lid leaks"]), LANGUAGES["en"]),
+    )
+    w = network.weights
+
+    def layer(inputs, recurrent):
+        states = np.zeros((len(inputs[0]), 2, 64))
+        for way, order in enumerate((range(len(states)), range(len(states))[::-1])):
+            hidden, memory = np.zeros((2, 64))
+            for at in order:
+                *gates, candidate = np.split(np.tanh(inputs[way][at] + hidden @ recurrent[way]), 4)
+                admit, keep, show = (np.array(gates) + 1) / 2
+                memory = keep * memory + admit * candidate
+                states[at, way] = hidden = show * np.tanh(memory)
+        return states.reshape(len(states), -1)
+
+    lower = layer(network._word_gates(tokens.words.to_list())[:, tokens.word], w["recurrent0"])
+    upper = layer(lower @ w["input1"] + w["bias1"][:, None], w["recurrent1"])
+    expected = (lower + upper) @ w["output"] + w["output_bias"]
+    np.testing.assert_allclose(network(tokens).query, expected[:, 8:24], atol=2e-3)

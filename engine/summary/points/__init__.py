@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from engine.features.tree import FEATURE, ROOT
+from engine.progress import Progress, part, silent
 from engine.summary.points.grouping import group
 from engine.summary.points.naming import best_wordings
 from engine.text.reading import Reading
@@ -17,10 +18,14 @@ CLEAR_ENOUGH = 0.5
 
 
 def gather_points(
-    segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
+    segments: pl.DataFrame,
+    reading: Reading,
+    reviews: pl.DataFrame,
+    model: "TopicModel | None",
+    progress: Progress = silent,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""
-    placed, points = group(segments, reading)
+    placed, points = group(segments, reading, part(progress, 0, 0.7))
     segments = segments.hstack(placed)
     is_typical = pl.col("is_typical")
     names = best_wordings(

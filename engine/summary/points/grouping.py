@@ -6,6 +6,7 @@ from typing import NamedTuple
 import polars as pl
 
 from engine.features.tree import ROOT
+from engine.progress import Progress
 from engine.summary.points.meanings import Meaning, Meanings, meanings_of
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
@@ -23,13 +24,16 @@ class Claim(NamedTuple):
     meaning: Meaning
 
 
-def group(segments: pl.DataFrame, reading: Reading) -> tuple[pl.DataFrame, pl.DataFrame]:
+def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each segment's `point` and whether it `is_typical` of it, saying just what the point does; and each
     point's `positive`, `overall`, `opposite` and `is_fragment`."""
     said = _what_is_said(segments, reading)
     distinct = said.group_by(said.columns, maintain_order=True).len()
     tally = _Tally()
-    claims = [tally.count(*row) for row in distinct.iter_rows()]
+    claims: list[Claim] = []
+    for rows in distinct.iter_slices():
+        progress(len(claims) / len(distinct))
+        claims += [tally.count(*row) for row in rows.iter_rows()]
     homes = {claim: tally.home(claim) for claim in dict.fromkeys(claims)}
     numbers = {claim: number for number, claim in enumerate(dict.fromkeys(homes.values()))}
     points = pl.DataFrame(
@@ -71,7 +75,7 @@ class _Tally:
         if is_feature:
             if about < claim.meaning:
                 self._subjects[claim] = about
-            if (bare := meanings.combined(frozenset(), said, positive)) in meanings.elliptical[positive]:
+            if bare := meanings.elliptical(said, positive):
                 self._said_of[Claim(meanings, positive, bare)][claim] += count
         return claim
 
@@ -83,9 +87,11 @@ class _Tally:
 
     def home(self, claim: Claim) -> Claim:
         """The point that a wording is an instance of: "leaks" for "leaks underneath"."""
+        if not claim.meanings.is_quality(claim.meaning):
+            return claim
         subject = self._subjects.get(claim, frozenset())
         shorter = [
-            claim._replace(meaning=claim.meaning - {part})
+            Claim(claim.meanings, claim.positive, claim.meaning - {part})
             for part in sorted(claim.meaning - subject)
             if claim.meanings.can_stand_for(claim.meaning - {part}, part)
         ]

@@ -31,16 +31,18 @@ class Meanings:
         )
         self._verdicts = self._parse(data["points"]["verdicts"]) | {DENIED}
         self._incomplete = self._parse(data["points"]["incomplete"]) | {DENIED}
+        self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._opposites.keys()
         self._whole = set(self._implied.values())
-        self.elliptical = {
+        self._elliptical = {
             positive: set(map(self._parse, data["points"][name].split()))
             for positive, name in ((True, "elliptical_pros"), (False, "elliptical_cons"))
         }
         self._markers = dict.fromkeys(self._stems(language, "negation"), DENIED)
         self._markers |= dict.fromkeys(self._stems(language, "wish", "wanting"), WANTED)
         self._idle = self._stems(language, "stop", "filler", "generic", "bridge")
-        self._idle -= self._stems(language, "particle")
+        self._idle -= self._stems(language, "particle") | self._verdicts
         self.of = lru_cache(PHRASES_REMEMBERED)(self._of)
+        self.elliptical = lru_cache(PHRASES_REMEMBERED)(self._alone_if_elliptical)
 
     def _of(self, phrase: str) -> Meaning:
         stems, at = tuple(phrase.split()), 0
@@ -70,9 +72,13 @@ class Meanings:
         meaning = (subject | opinion) - {GOOD, BAD, WANTED}
         # The side is known, so a verdict is worth keeping only where it is all that is said of one thing.
         is_bare = meaning <= subject or (len(meaning) == 1 and meaning != subject | opinion)
-        if is_bare and not self._is_quality(meaning):
+        if is_bare and not self.is_quality(meaning):
             meaning |= {verdict}
         return self._implied.get(meaning) or self._implied.get(meaning | {verdict}, meaning)
+
+    def _alone_if_elliptical(self, opinion: Meaning, positive: bool) -> Meaning | None:
+        alone = self.combined(frozenset(), opinion, positive)
+        return alone if alone in self._elliptical[positive] else None
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""
@@ -89,12 +95,10 @@ class Meanings:
     def can_stand_for(self, shorter: Meaning, dropped: str) -> bool:
         """Whether a meaning with one more part is still an instance of it."""
         is_detail = dropped != DENIED and dropped not in self._opposites
-        return is_detail and self._is_quality(shorter) and not shorter & self._incomplete
+        return is_detail and self.is_quality(shorter) and not shorter & self._incomplete
 
-    def _is_quality(self, meaning: Meaning) -> bool:
-        return any(
-            part in self._opposites or (part[0] == "<" and part not in self._incomplete) for part in meaning
-        )
+    def is_quality(self, meaning: Meaning) -> bool:
+        return not self._qualities.isdisjoint(meaning)
 
     def _parse(self, written: str) -> Meaning:
         return frozenset(f"<{part}>" if part in self._names else self._stem(part) for part in written.split())

@@ -13,7 +13,7 @@ _NUMBER = r"[0-9]+(?:[.,:][0-9]+)+[a-zA-Z]*"
 _WORD = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:['’´`&-][\p{L}\p{N}]+)*"
 _TOKEN = rf"(?:{_ABBREVIATION}|{_NUMBER}|{_WORD}|[.!?]+|-+|{emoji.RUN}|\S)\s*|\s+"
 
-# NLTK has the same algorithm, but importing it takes a quarter of the time of a small analysis.
+# NLTK has the same algorithm, but takes half a second to import and is far slower a word.
 _snowball: Callable[[str], str] = Stemmer("english", 0).stemWord
 
 

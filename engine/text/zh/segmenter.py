@@ -1,6 +1,7 @@
 """jieba's words and tags, with its dictionary adjusted for reviews."""
 
 import warnings
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -26,6 +27,7 @@ _TAGS_BY_PREFIX = {
     "m": Tag.NUMBER,
 }
 _ADDED_FREQUENCY = 5000
+RUNS_REMEMBERED = 2**16
 
 
 class Segmenter:
@@ -51,8 +53,9 @@ class Segmenter:
         self._jieba.FREQ.update(zip(entries["word"].to_list(), entries["count"].to_list(), strict=True))
         self._jieba.total = entries["count"].sum()
         self._jieba.initialized = True
+        self.cut = lru_cache(RUNS_REMEMBERED)(self._cut)
 
-    def cut(self, run: str) -> list[str]:
+    def _cut(self, run: str) -> list[str]:
         """As `jieba.cut(run, HMM=False)`, less its search for Latin letters, which a run has been through."""
         if len(run) < 2 or not "\u3400" <= run[0] <= "\u9fff":
             return [run]
