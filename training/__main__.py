@@ -15,6 +15,7 @@ from training.student import Student
 from training.teacher import Teacher
 
 VARIED_COPIES, RUN_TOGETHER, WRITTEN_REPEATS = 6, 3000, 3
+LAST_EPOCHS, LAST_RATE = 8, 2.5e-3
 
 
 def rebuild(language: Language, recipe: Recipe, data: Path) -> None:
@@ -29,14 +30,15 @@ def rebuild(language: Language, recipe: Recipe, data: Path) -> None:
     sentences = plain.sample(data, recipe.plain_text, language)
     pieces = table.build(sentences, recipe.encoder, recipe.pieces, teacher, language)
     varied = variation.vary(written, written + labelled, VARIED_COPIES)
-    lessons = teacher.label(sentences + varied + variation.run_together(written + labelled, RUN_TOGETHER))
-    lessons += [example.as_lesson() for example in labelled + written * WRITTEN_REPEATS]
+    taught = teacher.label(sentences + varied + variation.run_together(written + labelled, RUN_TOGETHER))
+    hard = [example.as_lesson() for example in written]
+    own = [example.as_lesson() for example in labelled] + hard * WRITTEN_REPEATS
 
     # Half as the treebank splits its words, and half as our tokenizer does.
     trees = treebank.load(data / recipe.treebank) if recipe.treebank else []
     tagged = [treebank.as_tokenized(tree) if i % 2 else tree for i, tree in enumerate(trees)]
     student = Student(pieces, sorted({tag for sentence in tagged for _, tag in sentence}), language)
-    student.learn(lessons, tagged, recipe.reader_epochs)
+    student.learn(taught + own, tagged, recipe.reader_epochs)
     student.save(language.folder / "reader.npz")
 
     if recipe.second_text:
@@ -44,8 +46,10 @@ def rebuild(language: Language, recipe: Recipe, data: Path) -> None:
         unseen = [
             words for words in plain.sample(data, recipe.second_text, language) if tuple(words) not in seen
         ]
-        lessons += teacher.label(plain.most_doubtful(unseen, Network(language), recipe.doubtful_tokens))
-        student.learn(lessons, tagged, recipe.reader_epochs)
+        taught += teacher.label(plain.most_doubtful(unseen, Network(language), recipe.doubtful_tokens))
+        student.learn(taught + own, tagged, recipe.reader_epochs)
+        # The teacher's probabilities say more than yes-or-no labels, so they have the last word.
+        student.learn(taught + hard, tagged, LAST_EPOCHS, LAST_RATE)
         student.save(language.folder / "reader.npz")
 
 

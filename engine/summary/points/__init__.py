@@ -27,7 +27,9 @@ def gather_points(
     """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""
     placed, points = group(segments, reading, part(progress, 0, 0.7))
     segments = segments.hstack(placed)
-    is_typical = pl.col("is_typical")
+    # A segment whose target lies too far off to be quoted does not say the whole point.
+    is_whole = pl.col("target_first").is_between("first", "stop", "left").fill_null(True)
+    is_typical = pl.col("is_typical") & is_whole
     names = best_wordings(
         segments.filter(is_typical | ~is_typical.any().over("point")), reading, reviews, model
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from engine.arrays import expand
 from engine.spans import quote
 from engine.text.alone import clarity
 from engine.text.reading import Reading
@@ -19,7 +20,7 @@ CANDIDATES = 4
 """How many of a point's commonest wordings are read again, out of context."""
 CLEAR = 0.8
 """Among wordings as clear as this, the commonest wins."""
-LENGTH_WEIGHT, CLARITY_WEIGHT, SPELLING_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 1.0, 0.3
+LENGTH_WEIGHT, CLARITY_WEIGHT, SPELLING_WEIGHT, DEGREE_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 1.0, 0.5, 0.25
 """Against the logarithm of how often a wording is used."""
 
 
@@ -50,10 +51,14 @@ def best_wordings(
         words.str.replace_all(r"[\s\p{P}]", "") for words in (rivals["plain"], reading.phrases(first, stop))
     )
     score -= SPELLING_WEIGHT * ne(*letters).to_numpy()
+    score -= DEGREE_WEIGHT * reading.holds(first, stop, reading.listed("degree"))
     if model:
         # The usual words of this kind of product are likelier than typos and passing details.
         likelihood = model.log_probability(reading, first, stop, model.topics(reading, first, stop), positive)
-        score += MODEL_WEIGHT * likelihood / np.maximum(stop - first, 1) ** 0.5
+        position, span = expand(first, stop)
+        is_content = ~(reading.listed("stop") | reading.listed("negation"))[reading.word[position]]
+        words = np.bincount(span, is_content, len(first))
+        score += MODEL_WEIGHT * np.where(words, likelihood / np.maximum(words, 1), likelihood.min(initial=0))
     chosen = [_best(rivals.with_columns(clarity=clear, score=score), 1), wordings.filter("is_alone")]
     text = _calm(pl.col("written").str.replace_all(r"\s+", " "))
     return pl.concat(chosen, how="diagonal").sort("point").select("clarity", text=text)
