@@ -1,6 +1,8 @@
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators
 """The reader's two LSTM layers and its outputs, compiled. Importing this compiles it or loads it."""
 
+from typing import Any
+
 import numpy as np
 from numba import float32, njit
 
@@ -10,7 +12,11 @@ from engine.text.products import PANEL, ROWS, add_product
 WIDTH = 64
 SENTENCES_AT_ONCE = 8 * ROWS
 """Enough to reuse each panel of weights, and few enough to stay in the processor's cache."""
-_FAST = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nnan", "ninf", "nsz"}}
+_FAST: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "nnan", "ninf", "nsz"},
+}
 
 
 def packed(weights: Floats) -> Floats:

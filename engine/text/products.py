@@ -1,4 +1,5 @@
 # mypy: allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators
+# mypy: disable-error-code="call-arg"
 """Small matrix products inside a Numba kernel.
 
 BLAS repacks the weights on every call, which at the reader's sizes costs as much as the arithmetic. Here they

@@ -39,7 +39,8 @@ def tokenize(texts: pl.Series, language: Language) -> Tokens:
     end = start + strings.str.strip_chars_end().str.len_chars().to_numpy().astype(np.int32)[string]
 
     def matches(column: pl.Series, pattern: str) -> Flags:
-        return column.str.contains(pattern).to_numpy()[string]
+        found: Flags = column.str.contains(pattern).to_numpy()[string]
+        return found
 
     trails_off = matches(spelled, r"^\.{2,}$")[:-1] & ~matches(spelled, r"^[\p{Lu}\p{Han}]")[1:]
     stops = matches(spelled, r"^[.!?。…~]+$")[:-1] & ~trails_off

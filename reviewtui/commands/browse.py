@@ -11,7 +11,7 @@ from reviewtui.commands.corpus_options import with_corpus_options
 @with_corpus_options
 @with_analysis_options
 def command(path: CorpusPath, *, options: CorpusOptions, choices: Choices) -> None:
-    """Browse pros and cons by product and feature, with the reviews behind each."""
+    """Browse pros and cons, with the reviews behind each."""
     from engine.segments.procedure import parse_patterns, parse_procedure
 
     parse_procedure(choices.get("procedure", "default"))

@@ -8,7 +8,7 @@ import typer
 def command(
     clear: Annotated[bool, typer.Option("--clear", help="Delete all cached results.")] = False,
 ) -> None:
-    """Show where results are cached and how much room they take, or clear them."""
+    """Show the cache of results, or clear it."""
     from engine import cache
 
     if clear:

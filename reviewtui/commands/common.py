@@ -1,9 +1,7 @@
 """What the commands share: the corpus argument, the analysis options, progress and output."""
 
-import functools
-import inspect
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +13,7 @@ from engine.corpus import CorpusOptions
 from engine.observer import Observer, Status
 from engine.progress import Progress
 from reviewtui.bundled import find_corpus
+from reviewtui.commands.option_groups import option, option_group
 
 if TYPE_CHECKING:
     import polars as pl
@@ -34,48 +33,26 @@ CorpusPath = Annotated[
 Choices = dict[str, Any]
 """The fields of `Settings` that were given on the command line."""
 
-_OPTIONS: dict[str, tuple[Any, dict[str, Any]]] = {
-    "procedure": (
-        str,
-        {
-            "metavar": "STEPS",
-            "help": "How pros and cons are found: default, or as in the paper, such as AW+SEN+SW.",
-        },
-    ),
-    "patterns": (
-        str,
-        {"metavar": "SET", "help": "product (the default), service, or numbers such as 1,3,5."},
-    ),
-    "topics": (int, {"min": 1, "metavar": "COUNT", "help": "How many topics to fit. The default is 7."}),
-    "schedule": (
-        Literal["auto", "paper"],
-        {"help": "Stop when the fit levels off, or after the paper's 2,000 sweeps."},
-    ),
-    "seed": (int, {"min": 0, "metavar": "NUMBER", "help": "The same seed gives the same result."}),
-}
-
-
-def with_analysis_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show Typer these options in place of the command's parameter `choices: Choices`."""
-
-    @functools.wraps(command)
-    def wrapper(**given: Any) -> None:
-        choices = {name: value for name in _OPTIONS if (value := given.pop(name)) is not None}
-        command(**given, choices=choices)
-
-    signature = inspect.signature(command, eval_str=True)
-    parameters = [p for p in signature.parameters.values() if p.name != "choices"] + [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[kind | None, typer.Option(**extra)],
-        )
-        for name, (kind, extra) in _OPTIONS.items()
-    ]
-    wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return wrapper
+with_analysis_options = option_group(
+    "choices",
+    [
+        option(
+            "procedure",
+            str,
+            "How pros and cons are found: default, or as in the paper, such as AW+SEN+SW.",
+            metavar="STEPS",
+        ),
+        option("patterns", str, "product (the default), service, or numbers such as 1,3,5.", metavar="SET"),
+        option("topics", int, "How many topics to fit. The default is 7.", min=1, metavar="COUNT"),
+        option(
+            "schedule",
+            Literal["auto", "paper"],
+            "Stop when the fit levels off, or after the paper's 2,000 sweeps.",
+        ),
+        option("seed", int, "The same seed gives the same result.", min=0, metavar="NUMBER"),
+    ],
+    lambda **given: {name: value for name, value in given.items() if value is not None},
+)
 
 
 class StatusLine(Observer):

@@ -37,7 +37,7 @@ def command(
         Literal["table", "md", "markdown", "json"], typer.Option(help="How to print it.")
     ] = "table",
 ) -> None:
-    """Score each pattern and procedure against reviewers' own pros and cons."""
+    """Run the first paper's experiments."""
     from engine.corpus.config import load_config
     from engine.corpus.files import find_files
     from engine.evaluation import tables

@@ -76,7 +76,7 @@ def command(
     options: CorpusOptions,
     choices: Choices,
 ) -> None:
-    """Write each product's pros, cons and features as Markdown, JSON or CSV."""
+    """Write a summary as Markdown, JSON or CSV."""
     from engine.features.edits import load_edits
     from engine.summary.catalogue import Catalogue
     from engine.summary.filters import Filter, parse_day, parse_stars

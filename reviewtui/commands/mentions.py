@@ -25,7 +25,7 @@ Method = Annotated[
 @with_corpus_options
 @with_analysis_options
 def command(path: CorpusPath, options: CorpusOptions, choices: Choices, method: Method = "default") -> None:
-    """Print every mention of a feature with its place in the review, as JSON Lines."""
+    """Print every mention of a feature, as JSON Lines."""
     from engine.spans import span_lines
 
     corpus = open_corpus(path, options, choices)

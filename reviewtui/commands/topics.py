@@ -25,7 +25,7 @@ def command(
     choices: Choices,
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print them.")] = "text",
 ) -> None:
-    """Print the topics that reviewers write about, and the polarities learned for their words."""
+    """Print the topics and the learned polarities of words."""
     report = analysed(open_corpus(path, options, choices)).topics
     assert report
     if format == "json":
