@@ -9,6 +9,20 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
+SLICE_ROWS = 50_000
+
+
+def slices(rows: int) -> list[slice]:
+    """For work that takes much memory a row. Never none, so that an empty result has its types."""
+    return [slice(first, first + SLICE_ROWS) for first in range(0, max(rows, 1), SLICE_ROWS)]
+
+
+def tally(values: Ints, size: int) -> Ints:
+    """`np.bincount`, without its copy of the values in 64 bits."""
+    counts = np.zeros(size, np.int64)
+    np.add.at(counts, values, 1)
+    return counts
+
 
 def offsets(lengths: Ints) -> Ints:
     """Where each of a row of runs starts, and where the last ends."""

@@ -4,17 +4,20 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from engine.text.reading import FIELDS
-
 if TYPE_CHECKING:
     from engine.analysis import Analysis
 
 
 def quote(spans: pl.DataFrame, reviews: pl.DataFrame, start: str = "start", end: str = "end") -> pl.Series:
     """The text of each row's `review` and `field` between two of its columns."""
-    fields = pl.concat(reviews[field] for field in FIELDS)
-    texts = fields.gather(spans["field"].to_physical().cast(pl.Int64) * len(reviews) + spans["review"])
-    return spans.select(text=pl.lit(texts).str.slice(pl.col(start), pl.col(end) - pl.col(start))).to_series()
+    quotes = pl.repeat(None, len(spans), dtype=pl.String, eager=True).alias("text")
+    for field in spans["field"].drop_nulls().unique():
+        rows = (spans["field"] == field).arg_true()
+        review, begins, ends = (spans[column].gather(rows) for column in ("review", start, end))
+        # A gather from several chunks would copy a whole review for each span.
+        texts = reviews[field].rechunk().gather(review)
+        quotes.scatter(rows, pl.select(pl.lit(texts).str.slice(begins, ends - begins)).to_series())
+    return quotes
 
 
 def span_lines(spans: pl.DataFrame, analysis: "Analysis", **more: pl.Expr | pl.Series) -> pl.DataFrame:

@@ -1,12 +1,11 @@
 """Reviews as stems, numbers and single characters, whatever words a segmenter made of them."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import polars as pl
 
-from engine.arrays import Ints, expand
+from engine.arrays import Ints, expand, slices
 from engine.features.distinct import map_distinct
 from engine.features.lexicon import ATOM, Terms, stem
 from engine.text.reading import Reading
@@ -15,12 +14,12 @@ NUMBER = "#"
 """Stands for any number in a pattern."""
 
 
-def atom_table(reading: Reading, wanted: Collection[str]) -> pl.DataFrame:
+def atom_tables(reading: Reading, wanted: Collection[str]) -> Iterator[pl.DataFrame]:
     """The atoms that are `wanted`, and numbers: `atom`, `sentence`, `token`, `start`, `end`, and a `place`
-    that goes up by one only from an atom to the very next in its sentence."""
-    words = reading.words.with_row_index("word")
+    that goes up by one only from an atom to the very next in its sentence. Some sentences at a time."""
+    words, sentences = reading.words.with_row_index("word"), reading.sentences
     if not wanted:
-        reading, words = replace(reading, tokens=reading.tokens.clear()), words.clear()
+        words, sentences = words.clear(), sentences.clear()
     is_plain = words["form"].str.contains("^[a-z]{4,}$")
     pieces = [
         (word, stem(match[0]), rank, *match.span())
@@ -31,14 +30,22 @@ def atom_table(reading: Reading, wanted: Collection[str]) -> pl.DataFrame:
         "word", atom="stem", rank=0, head=0, tail=pl.col("form").str.len_chars()
     )
     parts = pl.concat([whole, pl.DataFrame(pieces, whole.schema, orient="row")])
-    sizes = np.bincount(parts["word"].to_numpy(), minlength=len(words)).astype(np.int32)[reading.word]
+    sizes = np.bincount(parts["word"].to_numpy(), minlength=len(words)).astype(np.int32)
     parts = parts.filter(pl.col("atom").is_in(list(wanted)) | pl.col("atom").str.contains("^[0-9]"))
-    token = np.flatnonzero(np.isin(np.arange(len(words)), parts["word"].to_numpy())[reading.word])
-    sentence = np.searchsorted(reading.sentences["stop"].to_numpy(), token, side="right")
+    parts = parts.with_columns(pl.col("word").cast(reading.tokens["word"].dtype))
+    is_wanted = np.isin(np.arange(len(words)), parts["word"].to_numpy())
+    for some in slices(len(sentences)):
+        position, sentence = expand(*(sentences[edge][some].to_numpy() for edge in ("first", "stop")))
+        word = reading.word[position]
+        place = np.cumsum(sizes[word]) - sizes[word] + sentence
+        found = pl.DataFrame({"token": position, "sentence": sentence + some.start, "place": place})
+        yield _atoms(found.filter(is_wanted[word]), reading, parts)
+
+
+def _atoms(found: pl.DataFrame, reading: Reading, parts: pl.DataFrame) -> pl.DataFrame:
     return (
-        reading.tokens[token]
-        .with_columns(token=token, sentence=sentence, place=np.cumsum(sizes)[token] - sizes[token] + sentence)
-        .join(parts.with_columns(pl.col("word").cast(reading.tokens["word"].dtype)), on="word")
+        found.hstack(reading.tokens[found["token"]])
+        .join(parts, on="word")
         .select(
             "atom",
             pl.col("sentence", "token").cast(pl.Int32),

@@ -72,8 +72,8 @@ def build_features(
     progress(0.6)
 
     finder = Finder(reading, tree, names, targets.subjects.products)
-    spans = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
-    mentions = spans.with_columns(finder.settle(spans, spans)).drop_nulls("feature")
+    mentions = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
+    mentions = mentions.with_columns(finder.settle(mentions, mentions)).drop_nulls("feature")
     mentions = without_repeats(mentions, tree)
     progress(0.8)
     feature = _segment_features(segments, aims, finder, targets, mentions)
@@ -104,6 +104,7 @@ def _aims(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.Data
     """Each segment's `target`, whether it `is_general`, and its `cue` if the target says little."""
     first, stop = (segments[edge].fill_null(0).to_numpy() for edge in ("target_first", "target_stop"))
     target = reading.phrases(first, stop)
+    target = target.cast(pl.Enum(target.unique(maintain_order=True)))
     terms = {text: targets.subjects.bare(text) for text in target.unique()}
     is_general = target.is_in([text for text in terms if not terms[text]])
     is_vague = target.is_in([text for text in terms if terms[text] in lexicon().listed("empty")])
@@ -111,7 +112,9 @@ def _aims(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.Data
     cue = pl.repeat(None, len(segments), dtype=pl.String, eager=True).scatter(
         rows, implied(segments[rows], reading)
     )
-    return pl.DataFrame({"target": target, "is_general": is_general, "cue": cue})
+    return pl.DataFrame(
+        {"target": target, "is_general": is_general, "cue": cue.cast(pl.Enum(cue.drop_nulls().unique()))}
+    )
 
 
 def _segment_features(

@@ -1,11 +1,12 @@
 """The feature that an opinion implies when it has no target but the product: "leaks" is about reliability."""
 
+from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
 import polars as pl
 
-from engine.arrays import expand
+from engine.arrays import expand, slices
 from engine.corpus.sheets.wording import entries
 from engine.features.distinct import map_distinct
 from engine.features.lexicon import Phrases, Terms, atoms
@@ -16,10 +17,15 @@ from engine.text.reading import Reading
 
 def implied(segments: pl.DataFrame, reading: Reading) -> pl.Series:
     """For each segment, the name of the feature that its longest cue stands for, or null."""
+    name = cache(partial(_name, Phrases(_cues())))
+    return pl.concat(_implied(segments[some], reading, name) for some in slices(len(segments)))
+
+
+def _implied(segments: pl.DataFrame, reading: Reading, name: Callable[[str], str | None]) -> pl.Series:
     first, stop = segments["first"].to_numpy(), segments["stop"].to_numpy()
     stems = reading.phrases(first, stop, "stem")
     may_have_cue = stems.str.replace_all(" ", "").str.contains_any(["".join(cue) for cue in _cues()])
-    names = map_distinct(stems.set(~may_have_cue, None), partial(_name, Phrases(_cues())), pl.String)
+    names = map_distinct(stems.set(~may_have_cue, None), name, pl.String)
     # A "big mistake" says nothing of size.
     position, span = expand(first, stop - 1)
     qualifies = (reading.tag[position] == Tag.ADJECTIVE) & (reading.tag[position + 1] == Tag.NOUN)

@@ -9,4 +9,4 @@ def map_distinct(texts: pl.Series, function: Callable[[str], object], dtype: typ
     """The function is called in order of first use. Null stays null."""
     distinct = texts.drop_nulls().unique(maintain_order=True)
     results = pl.Series(texts.name, [function(text) for text in distinct.to_list()], dtype)
-    return results.gather(texts.cast(pl.Enum(distinct)).to_physical())
+    return results.gather(texts.cast(pl.Enum(distinct.cast(pl.String))).to_physical())

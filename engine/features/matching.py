@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from engine.arrays import expand, runs
-from engine.features.atoms import NUMBER, atom_table, match_lengths, spans_of
+from engine.features.atoms import NUMBER, atom_tables, match_lengths, spans_of
 from engine.features.lexicon import Terms, atoms, is_character, lexicon, simplified
 from engine.features.names import Choice
 from engine.features.tree import FeatureTree
@@ -36,7 +36,14 @@ def match_sheets(
     quantities = {(NUMBER, *spelling) for spelling in spellings if not {*spelling} <= lexicon().stop_words}
     quantities |= {(*s, NUMBER) for s in spellings if units()[s][0].measure == MONEY and not s[0].isalnum()}
     wanted = {atom for pattern in pieces | quantities for atom in pattern}
-    table = atom_table(reading, wanted | lexicon().numbers.keys() if quantities else wanted)
+    tables = atom_tables(reading, wanted | lexicon().numbers.keys() if quantities else wanted)
+    named, measured = zip(*(_matches(table, pieces, quantities) for table in tables), strict=True)
+    return pl.concat(named, rechunk=True), pl.concat(measured, rechunk=True)
+
+
+def _matches(
+    table: pl.DataFrame, pieces: set[Terms], quantities: set[Terms]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     place = table["place"].to_numpy()
 
     lengths = match_lengths(table["atom"], place, pieces)

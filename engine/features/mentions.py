@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from engine.arrays import Ints, expand
+from engine.arrays import Ints, expand, slices, tally
 from engine.features.distinct import map_distinct
 from engine.features.lexicon import Phrases, Terms, atoms, is_character, lexicon, simplified
 from engine.features.matching import Ranges, match_sheets
@@ -53,9 +53,9 @@ class Finder:
         """The sheets' matches, then the targets that they leave, then other uses of those targets' words."""
         sure = marked.filter(pl.col("confidence") > SURE)
         found = self._credible(matches, sure, insisted).select(_COLUMNS)
-        for more in (sure.drop_nulls("choice"), self._unmarked(sure)):
-            fresh = more.filter(overlapping(more, found) < 0)
-            found = pl.concat([found, fresh.select(_COLUMNS)]).sort("sentence", "start")
+        for more in (sure, self._unmarked(sure)):
+            is_fresh = more["choice"].is_not_null() & pl.Series(overlapping(more, found) < 0)
+            found = _merged(found, more.select(_COLUMNS).filter(is_fresh))
         return found
 
     def _credible(self, matches: pl.DataFrame, sure: pl.DataFrame, insisted: Sequence[str]) -> pl.DataFrame:
@@ -131,9 +131,7 @@ class Finder:
         reading = self.reading
         inside, _ = expand(sure["first"].to_numpy(), sure["stop"].to_numpy())
         size = len(reading.words)
-        rate = np.bincount(reading.word[inside], minlength=size) / (
-            np.bincount(reading.word, minlength=size) + 1
-        )
+        rate = tally(reading.word[inside], size) / (reading.uses + 1)
         alone = sure.filter(
             pl.col("stop") - pl.col("first") == 1, pl.lit(self._usual()).gather("choice") != ROOT
         )
@@ -181,14 +179,24 @@ class Finder:
         return pl.Series([choice.usual for choice in self.choices], dtype=FEATURE)
 
 
+def _merged(spans: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
+    """Of two tables in order, as one. This takes less memory than sorting."""
+    first, second = (table.with_columns(place=_positions(table, "start")) for table in (spans, more))
+    return first.merge_sorted(second, key="place").drop("place")
+
+
+def _positions(spans: pl.DataFrame, column: str) -> Ints:
+    return (spans["sentence"].cast(pl.Int64) * 2**32 + spans[column]).to_numpy()
+
+
 def overlapping(spans: pl.DataFrame, others: pl.DataFrame) -> Ints:
     """For each span, the last row of the ordered `others` that shares a character with it, or -1."""
-
-    def positions(table: pl.DataFrame, column: str) -> Ints:
-        return (table["sentence"].cast(pl.Int64) * 2**32 + table[column]).to_numpy()
-
-    row = np.searchsorted(positions(others, "start"), positions(spans, "end")) - 1
-    return np.where(np.append(positions(others, "end"), -1)[row] > positions(spans, "start"), row, -1)
+    starts, ends = _positions(others, "start"), np.append(_positions(others, "end"), -1)
+    rows = np.empty(len(spans), np.int32)
+    for some in slices(len(spans)):
+        row = np.searchsorted(starts, _positions(spans[some], "end")) - 1
+        rows[some] = np.where(ends[row] > _positions(spans[some], "start"), row, -1)
+    return rows
 
 
 def without_repeats(mentions: pl.DataFrame, tree: FeatureTree) -> pl.DataFrame:

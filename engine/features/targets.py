@@ -9,6 +9,7 @@ from string import ascii_lowercase
 import numpy as np
 import polars as pl
 
+from engine.arrays import Ints, slices, tally
 from engine.corpus import Corpus
 from engine.corpus.sheets.wording import known, plain
 from engine.features.families import members
@@ -79,16 +80,16 @@ def find_targets(
 ) -> Targets:
     """`protected` are the names of features on sheets, which are never taken for a brand."""
     spans = reading.targets.sort("first")
-    uses = _uses(spans, corpus, reading)
-    respelled = _respellings(uses["text"])
-    uses = uses.with_columns(pl.col("text").replace(respelled))
+    nouns = _noun_percentages(reading)
+    uses = pl.concat(_uses(spans[some], corpus, reading, nouns) for some in slices(len(spans)))
     is_sure = pl.col("confidence") > SURE
-    phrases = (
-        uses.group_by("text")
-        .agg((pl.col("nouns", "proper", "pointed") * is_sure).sum(), count=is_sure.sum())
-        .sort("count", "text", descending=[True, False])
-    )
-    numbers = uses["text"].cast(pl.Enum(phrases["text"])).to_physical().cast(pl.Int32)
+    sums = (pl.col("nouns", "proper", "pointed").cast(pl.Int64) * is_sure).sum()
+    written = uses.lazy().group_by("text").agg(sums, count=is_sure.sum(), uses=pl.len())
+    wordings = written.collect(engine="streaming")
+    respelled = _respellings(wordings.select("text", count="uses"))
+    usual = wordings.drop("uses").with_columns(pl.col("text").replace(respelled))
+    phrases = usual.group_by("text").sum().sort("count", "text", descending=[True, False])
+    numbers = _rows(usual["text"], phrases["text"]).gather(_rows(uses["text"], wordings["text"]))
     subjects = Subjects(phrases.head(200), respelled, _brands(corpus, phrases.head(3000), protected))
     terms = []
     for row, text in enumerate(phrases["text"].to_list()):
@@ -98,14 +99,20 @@ def find_targets(
     return Targets(spans.with_columns(phrase=numbers), phrases, terms, subjects)
 
 
-def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading) -> pl.DataFrame:
-    first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
-    size = len(reading.words)
-    # One use is easily mistagged, so a word is as much a noun as it is in the whole corpus.
+def _rows(texts: pl.Series, distinct: pl.Series) -> pl.Series:
+    return texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32)
+
+
+def _noun_percentages(reading: Reading) -> Ints:
+    """One use is easily mistagged, so a word is as much a noun as it is in the whole corpus."""
     is_noun = (reading.tag == Tag.NOUN) | (reading.tag == Tag.NAME)
-    noun_share = np.bincount(reading.word[is_noun], minlength=size) / np.bincount(
-        reading.word, minlength=size
-    ).clip(1)
+    share = tally(reading.word[is_noun], len(reading.words)) / reading.uses.clip(1)
+    percentages: Ints = (100 * share).round().astype(np.uint8)
+    return percentages
+
+
+def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading, nouns: Ints) -> pl.DataFrame:
+    first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
     place = reading.sentences[spans["sentence"]]
     start = reading.tokens["start"].gather(spans["first"])
     opening = quote(place.with_columns(start=start, end=start + 2), corpus.reviews)
@@ -114,17 +121,17 @@ def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading) -> pl.DataFrame
     return spans.select(
         "confidence",
         text=reading.phrases(first, stop),
-        nouns=(100 * noun_share[reading.word[stop - 1]]).round().astype(np.int64),
-        proper=(is_capital.to_numpy() | (reading.tag[stop - 1] == Tag.NAME)).astype(np.int64),
-        pointed=is_pointer[reading.word[np.maximum(first - 1, 0)]].astype(np.int64),
+        nouns=nouns[reading.word[stop - 1]],
+        proper=is_capital.to_numpy() | (reading.tag[stop - 1] == Tag.NAME),
+        pointed=is_pointer[reading.word[np.maximum(first - 1, 0)]],
     )
 
 
-def _respellings(texts: pl.Series) -> dict[str, str]:
+def _respellings(counts: pl.DataFrame) -> dict[str, str]:
     letters = [*ascii_lowercase]
     key = pl.col("text").str.normalize("NFKD").str.replace_all(r"[\p{M} -]", "")
     key = key.str.replace_many([2 * letter for letter in letters], letters)
-    ranked = texts.value_counts().sort("count", "text", descending=[True, False])
+    ranked = counts.sort("count", "text", descending=[True, False])
     ranked = ranked.with_columns(
         usual=pl.col("text").first().over(key), is_long=pl.col("text").str.len_chars() > 4
     )

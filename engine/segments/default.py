@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from engine.arrays import Floats, Ints
+from engine.arrays import SLICE_ROWS, Floats, Ints
 from engine.segments.own_lists import listed_segments
 from engine.segments.patterns import match_patterns
 from engine.segments.wording import with_spans
@@ -43,14 +43,22 @@ def default_segments(reading: Reading, model: "TopicModel | None", patterns: Seq
     )
     is_listed = pl.col("field").is_in(["pros", "cons"])
     is_sure = pl.col("confidence") > pl.when(_HAS_TARGET).then(SURE).otherwise(SURE_WITHOUT_TARGET)
-    found = [judgements.filter(~is_listed, is_sure), listed_segments(judgements.filter(is_listed), reading)]
-    return (
-        with_spans(pl.concat(found, how="diagonal_relaxed"), reading)
-        .pipe(_without_empty_targets, reading)
-        .select("sentence", *_SPANS, "positive", "confidence")
-        .unique(["first", "stop", "target_first", "positive"], keep="first", maintain_order=True)
-        .sort("first", "stop", "target_first", maintain_order=True)
-    )
+    listed = listed_segments(judgements.filter(is_listed), reading)
+    judgements = pl.concat([judgements.filter(~is_listed, is_sure), listed], how="diagonal_relaxed")
+    judgements = _without_empty_targets(with_spans(judgements, reading), reading)
+    return _in_order(judgements.select("sentence", *_SPANS, "positive", "confidence"))
+
+
+def _in_order(segments: pl.DataFrame) -> pl.DataFrame:
+    """Without repeats. Some sentences at a time, since finding repeats takes much memory."""
+    stretches = segments.group_by(stretch=pl.col("sentence") // SLICE_ROWS)
+    ordered = {
+        stretch: some.unique(
+            ["first", "stop", "target_first", "positive"], keep="first", maintain_order=True
+        ).sort("first", "stop", "target_first", maintain_order=True)
+        for stretch, some in stretches
+    }
+    return pl.concat([segments.clear(), *(ordered[stretch] for stretch in sorted(ordered))], rechunk=True)
 
 
 def _edges(judgements: pl.DataFrame, span: str) -> tuple[Ints, Ints]:
@@ -63,8 +71,11 @@ def _edges(judgements: pl.DataFrame, span: str) -> tuple[Ints, Ints]:
 def _without_fragments(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """A stray "highly" or "wish" is no opinion, unless it is all that a target has."""
     is_idle = reading.listed("stop") | reading.listed("degree") | reading.listed("wish")
-    marked = judgements.with_columns(says=reading.holds(*_edges(judgements, "opinion"), ~is_idle))
-    return marked.filter(pl.col("says") | (_HAS_TARGET & ~pl.col("says").any().over("target_first")))
+    says = reading.holds(*_edges(judgements, "opinion"), ~is_idle)
+    target, has_target = _edges(judgements, "target")[0], judgements["target_first"].is_not_null().to_numpy()
+    is_served = np.zeros(len(reading.tokens), bool)
+    is_served[target[says & has_target]] = True
+    return judgements.filter(says | (has_target & ~is_served[target]))
 
 
 def _without_empty_targets(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
@@ -80,7 +91,7 @@ def _with_habits(judgements: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     confidence = best.to_series().fill_null(0).to_numpy()
     once = judgements["target_first"].is_first_distinct().to_numpy()
     elsewhere = np.bincount(head[once], confidence[once], len(reading.words))[head] - confidence
-    habit = (elsewhere + 2 * USUAL_HABIT) / (np.bincount(reading.word)[head] + 1)
+    habit = (elsewhere + 2 * USUAL_HABIT) / (reading.uses[head] + 1)
     return _supported(judgements, HABIT_SUPPORT * (habit - USUAL_HABIT))
 
 
@@ -89,7 +100,9 @@ def _with_patterns(judgements: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFr
     if matches.is_empty():
         return judgements
     head = pl.Series(_edges(judgements, "target")[1] - 1)
-    around = matches[matches["first"].search_sorted(head, side="right").clip(1) - 1]
+    around = matches.select("first", "stop", *_SPANS[-2:])[
+        matches["first"].search_sorted(head, side="right").clip(1) - 1
+    ]
     is_backed = (around["first"] <= head) & (around["stop"] > head)
     edges = (pl.coalesce(edge, pl.when(is_backed).then(around[edge])) for edge in _SPANS[-2:])
     return _supported(judgements.with_columns(edges), PATTERN_SUPPORT * is_backed.to_numpy())

@@ -1,7 +1,7 @@
 """The paper's five syntactic patterns (Table 2).
 
 Each token becomes one letter, for its tag or word list, and a pattern one regular expression over the
-letters of the whole corpus. Python sees only the distinct strings that matched.
+letters of many sentences. Python sees only the distinct strings that matched.
 """
 
 import re
@@ -11,7 +11,7 @@ from string import ascii_letters
 import numpy as np
 import polars as pl
 
-from engine.arrays import Ints, expand, offsets
+from engine.arrays import Ints, expand, offsets, slices
 from engine.segments.procedure import PATTERN_SETS
 from engine.text.language import Language, Tag
 from engine.text.languages import LANGUAGES
@@ -29,30 +29,49 @@ def match_patterns(reading: Reading, numbers: Collection[int] = PATTERN_SETS["pr
 
     All five patterns take their words, so leaving one out does not hand its matches to a shorter one.
     """
+    grammars = [_Grammar(LANGUAGES[code], reading.words) for code in reading.words["language"].unique()]
+    found = [_match(reading, some, grammars, numbers) for some in slices(len(reading.sentences))]
+    return pl.concat(found, rechunk=True)
+
+
+def _match(
+    reading: Reading, some: slice, grammars: list["_Grammar"], numbers: Collection[int]
+) -> pl.DataFrame:
+    firsts, stops = (reading.sentences[edge][some].to_numpy() for edge in ("first", "stop"))
+    origin, end = (int(firsts[0]), int(stops[-1])) if len(firsts) else (0, 0)
     found = [pl.DataFrame(schema=_PARTS)]
-    for code in reading.words["language"].unique():
-        found += _Grammar(LANGUAGES[code]).match(reading)
+    for grammar in grammars:
+        found += grammar.match(reading.word[origin:end], reading.tag[origin:end], firsts - origin)
     chosen = pl.concat(found).filter(
         pl.col("pattern").is_in(list(numbers)), pl.col("stop") - pl.col("first") <= LONGEST_SEGMENT
     )
     chosen = chosen.sort("first")
     # A gap stands before each sentence's letters, so sentence `s` is shifted by `s + 1`.
-    gaps = reading.sentences["first"].to_numpy() + np.arange(len(reading.sentences))
+    gaps = firsts - origin + np.arange(len(firsts))
     shift = pl.Series(np.searchsorted(gaps, chosen["first"].to_numpy()), dtype=pl.Int32)
-    return chosen.select((shift - 1).alias("sentence"), pl.col(_POSITIONS) - shift, "pattern", "negated")
+    return chosen.select(
+        (shift - 1 + some.start).alias("sentence"), pl.col(_POSITIONS) - shift + origin, "pattern", "negated"
+    )
 
 
 class _Grammar:
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, words: pl.DataFrame) -> None:
         self._data = language.data["patterns"]
         names = [*(tag.name for tag in Tag), *self._data["lists"]]
         self._letter = dict(zip(names, ascii_letters, strict=False))
         self._be = self._letter.get("be", " ")
         self._negations = {letter for name, letter in self._letter.items() if name.startswith("negat")}
+        self._by_word = np.zeros(len(words), np.uint8)
+        for name in self._data["lists"]:
+            self._by_word[words["form"].is_in(language.listed(name)).to_numpy()] = ord(self._letter[name])
+        self._by_word[(words["language"] != language.code).to_numpy()] = _GAP
 
-    def match(self, reading: Reading) -> list[pl.DataFrame]:
-        letters = self._spell(reading)
+    def match(self, word: Ints, tag: Ints, firsts: Ints) -> list[pl.DataFrame]:
+        """Of a row of tokens, whose sentences begin at `firsts`."""
+        listed = self._by_word[word]
+        letters = np.insert(
+            np.where(listed, listed, tag.astype(np.uint8) + ord(ascii_letters[0])), firsts, _GAP
+        )
         found = []
         for number, form in self._data["forms"]:
             expression = re.compile(self._expand(form).replace(" ", ""))
@@ -64,16 +83,6 @@ class _Grammar:
             table = pl.DataFrame(parts, _PARTS, orient="row")[rows]
             found.append(table.with_columns(pl.col(_POSITIONS) + pl.Series(starts, dtype=pl.Int32)))
         return found
-
-    def _spell(self, reading: Reading) -> Ints:
-        by_word = np.zeros(len(reading.words), np.uint8)
-        forms = reading.words["form"]
-        for name in self._data["lists"]:
-            by_word[forms.is_in(self._language.listed(name)).to_numpy()] = ord(self._letter[name])
-        by_word[(reading.words["language"] != self._language.code).to_numpy()] = _GAP
-        listed = by_word[reading.word]
-        letters = np.where(listed, listed, reading.tag.astype(np.uint8) + ord(ascii_letters[0]))
-        return np.insert(letters, reading.sentences["first"].to_numpy(), _GAP)
 
     def _expand(self, form: str) -> str:
         def meaning(name: re.Match[str]) -> str:

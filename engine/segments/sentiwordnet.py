@@ -31,7 +31,7 @@ def swn_polarity(reading: Reading, first: Ints, stop: Ints) -> Floats:
     Raises `NoLexicon` if SentiWordNet is not installed, or knows too few of the words to judge.
     """
     position, span = expand(first, stop)
-    role = roles(reading, position)
+    role = roles(reading)[position]
     judges = role >= Role.SENTIMENT
     position, span, role = position[judges], span[judges], role[judges]
     score = _scores(reading)[reading.word[position], reading.tag[position]]

@@ -1,13 +1,12 @@
 """What the text stage hands on: every token of every review, and the reader's marks, as columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from engine.arrays import Flags, Ints, expand
+from engine.arrays import Flags, Ints, expand, slices, tally
 from engine.text.languages import LANGUAGES
 
 FIELDS = ("title", "text", "pros", "cons")
@@ -38,6 +37,11 @@ class Reading:
     def tag(self) -> Ints:
         return self.tokens["tag"].to_numpy()
 
+    @cached_property
+    def uses(self) -> Ints:
+        """How many tokens each row of `words` has."""
+        return tally(self.word, len(self.words))
+
     def renumbered(self, first_review: int) -> "Reading":
         return replace(self, sentences=self.sentences.with_columns(pl.col("review") + first_review))
 
@@ -50,8 +54,11 @@ class Reading:
 
     def holds(self, first: Ints, stop: Ints, words: Flags) -> Flags:
         """Whether each span has one of the words flagged."""
-        position, span = expand(first, stop)
-        return np.bincount(span[words[self.word[position]]], minlength=len(first)) > 0
+        found = np.zeros(len(first), bool)
+        for some in slices(len(first)):
+            position, span = expand(first[some], stop[some])
+            found[some][span[words[self.word[position]]]] = True
+        return found
 
     def characters(self, first: pl.Series, stop: pl.Series) -> tuple[pl.Series, pl.Series]:
         """The `start` and `end` of spans of tokens. Nulls stay null."""
@@ -59,6 +66,10 @@ class Reading:
 
     def phrases(self, first: Ints, stop: Ints, column: str = "form", keep: Flags | None = None) -> pl.Series:
         """Each span's forms or stems joined by spaces, without the words that `keep` leaves out."""
+        found = [self._phrases(first[some], stop[some], column, keep) for some in slices(len(first))]
+        return pl.concat(found, rechunk=True)
+
+    def _phrases(self, first: Ints, stop: Ints, column: str, keep: Flags | None) -> pl.Series:
         position, span = expand(first, stop)
         word = self.word[position]
         if keep is not None:
@@ -68,22 +79,28 @@ class Reading:
         return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
 
 
-def concatenate(parts: Sequence[Reading]) -> Reading:
-    """One reading from those of different reviews, with a single vocabulary."""
+def concatenate(parts: list[Reading]) -> Reading:
+    """One reading from those of different reviews, with a single vocabulary. Empties `parts`."""
     identity = ["form", "language"]
     words = pl.concat(part.words for part in parts).unique(identity, keep="first", maintain_order=True)
     numbered = words.select(*identity, row=pl.int_range(pl.len(), dtype=pl.Int32))
     every = pl.concat(part.words.select(identity) for part in parts)
     rows = every.join(numbered, on=identity, how="left", maintain_order="left")["row"]
-    tables: dict[str, list[pl.DataFrame]] = {"tokens": [], "sentences": [], "targets": [], "opinions": []}
+    # The tokens are most of a reading. Their arrays take memory only as they fill, while the parts are freed.
+    size = sum(len(part.tokens) for part in parts)
+    tokens = {column.name: np.empty(size, column.to_numpy().dtype) for column in parts[0].tokens}
+    tables: dict[str, list[pl.DataFrame]] = {"sentences": [], "targets": [], "opinions": []}
     word_count = token_count = sentence_count = 0
-    for part in parts:
+    while parts:
+        part = parts.pop(0)
         positions, sentence = pl.col("^.*(first|stop)$") + token_count, pl.col("sentence") + sentence_count
-        tables["tokens"].append(part.tokens.with_columns(word=rows.gather(part.tokens["word"] + word_count)))
+        for column in part.tokens.with_columns(word=rows.gather(part.tokens["word"] + word_count)):
+            tokens[column.name][token_count : token_count + len(column)] = column.to_numpy()
         tables["sentences"].append(part.sentences.with_columns(positions))
         tables["targets"].append(part.targets.with_columns(positions, sentence))
         tables["opinions"].append(part.opinions.with_columns(positions, sentence))
         word_count += len(part.words)
         token_count += len(part.tokens)
         sentence_count += len(part.sentences)
-    return Reading(words, **{name: pl.concat(pieces, rechunk=True) for name, pieces in tables.items()})
+    joined = {name: pl.concat(tables.pop(name), rechunk=True) for name in list(tables)}
+    return Reading(words, pl.DataFrame(tokens), **joined)

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 import polars as pl
 
-from engine.arrays import Flags, Ints, expand
+from engine.arrays import Ints, expand, slices
 from engine.text.language import Tag
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
@@ -47,13 +47,18 @@ class Vocabulary:
 
     def at(self, reading: Reading, position: Ints) -> Ints:
         """The term of the token at each position, or `IGNORED` or `UNKNOWN`."""
-        return self.by_word(reading)[reading.word[position], roles(reading, position)]
+        return self.by_word(reading)[reading.word[position], roles(reading)[position]]
 
     def within(self, reading: Reading, first: Ints, stop: Ints) -> tuple[Ints, Ints]:
         """The known terms in the spans `first[i]:stop[i]`, and beside each the `i` that it came from."""
-        position, span = expand(first, stop)
-        term = self.at(reading, position)
-        return term[term >= 0], span[term >= 0]
+        by_word, role = self.by_word(reading), roles(reading)
+        terms, spans = [], []
+        for some in slices(len(first)):
+            position, span = expand(first[some], stop[some])
+            term = by_word[reading.word[position], role[position]]
+            terms.append(term[term >= 0])
+            spans.append(span[term >= 0] + some.start)
+        return np.concatenate(terms), np.concatenate(spans)
 
 
 def build_vocabulary(reading: Reading, position: Ints) -> Vocabulary:
@@ -61,7 +66,7 @@ def build_vocabulary(reading: Reading, position: Ints) -> Vocabulary:
     tokens = pl.DataFrame(
         {
             "word": reading.word[position],
-            "role": roles(reading, position),
+            "role": roles(reading)[position],
             "noun": reading.tag[position] == Tag.NOUN,
         }
     )
@@ -84,13 +89,13 @@ def build_vocabulary(reading: Reading, position: Ints) -> Vocabulary:
     return Vocabulary(kept.sort("role", "uses", "stem", descending=[False, True, False]))
 
 
-def roles(reading: Reading, position: Ints) -> Ints:
-    """The `Role` of the token at each position, or `IGNORED`."""
+def roles(reading: Reading) -> Ints:
+    """The `Role` of each token, or `IGNORED`."""
     by_word_and_tag = _plain_roles(reading)
-    role = by_word_and_tag[reading.word[position], reading.tag[position]]
+    role = by_word_and_tag[reading.word, reading.tag]
     negated, passed = _negation_scopes(reading, by_word_and_tag)
-    role[passed[position] & (role == Role.SENTIMENT)] = IGNORED
-    role[negated[position]] = Role.NEGATED
+    role[passed[role[passed] == Role.SENTIMENT]] = IGNORED
+    role[negated] = Role.NEGATED
     return role
 
 
@@ -106,9 +111,9 @@ def _plain_roles(reading: Reading) -> Ints:
     return table
 
 
-def _negation_scopes(reading: Reading, by_word_and_tag: Ints) -> tuple[Flags, Flags]:
-    """For each token, whether a negation lands on it, and whether one passes over it ("not too bad")."""
-    negated, passed = np.zeros((2, len(reading.tokens)), bool)
+def _negation_scopes(reading: Reading, by_word_and_tag: Ints) -> tuple[Ints, Ints]:
+    """The tokens that a negation lands on, and those that one passes over ("not too bad")."""
+    negated, passed = [], []
     opens = np.zeros(len(reading.tokens) + 1, bool)
     opens[reading.sentences["stop"].to_numpy()] = True
     is_negation, is_degree = reading.listed("negation"), reading.listed("degree")
@@ -121,12 +126,12 @@ def _negation_scopes(reading: Reading, by_word_and_tag: Ints) -> tuple[Flags, Fl
         word, tag = reading.word[at], reading.tag[at]
         role = by_word_and_tag[word, tag]
         lands = (role == Role.SENTIMENT) & ~is_degree[word] & ~ends[word]
-        negated[at[lands]] = True
+        negated.append(at[lands])
         skipped += role == Role.ASPECT
         goes_on = ~lands & ~ends[word] & (tag != Tag.PUNCTUATION) & (skipped <= NEGATION_SKIPS)
         at, skipped = at[goes_on], skipped[goes_on]
-        passed[at] = True
-    return negated, passed
+        passed.append(at)
+    return np.concatenate(negated), np.concatenate(passed)
 
 
 def _spelling() -> pl.Expr:
