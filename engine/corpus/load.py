@@ -55,6 +55,8 @@ def load_corpus(path: Path, options: CorpusOptions = _AS_FOUND, progress: Progre
     sheets, warnings = _sheets(folder, config, reviews, catalogue)
 
     fixable = [refusal for refusal in refusals.values() if refusal.advice]
+    if warnings and not (sheets or files or fixable) and path.is_dir():
+        raise InputError(f"There are no reviews, and no sheet could be read: {warnings[0]}")
     if reviews.is_empty() and (files or fixable or not sheets or not path.is_dir()):
         raise _nothing_to_read(path, files, fixable or list(refusals.values()), filters)
     passed_over |= {name: refusal.reason for name, refusal in refusals.items()}

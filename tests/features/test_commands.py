@@ -3,6 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from engine.corpus import load_corpus
 from engine.errors import InputError
 from reviewtui.cli import app
 from tests.features.helper import PHONE
@@ -51,3 +52,18 @@ def test_mentions_lead_back_to_the_review(folder):
 def test_asking_for_sheets_where_there_are_none(tmp_path, arguments):
     with pytest.raises(InputError, match="no spec sheets"):
         run(*arguments, write_corpus(tmp_path, ["Great lid."]))
+
+
+def test_when_the_only_sheet_is_faulty_its_fault_is_named(tmp_path):
+    (tmp_path / "specs").mkdir()
+    (tmp_path / "specs" / "aria.json").write_text('{"Weight": "2 kg",}')
+    with pytest.raises(InputError, match=r"aria\.json.*line 1"):
+        load_corpus(tmp_path)
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_title_above_a_wide_sheet_does_not_hide_its_separator(tmp_path, mark):
+    (tmp_path / "specs").mkdir()
+    lines = ["Kettles of 2026", "Model|Weight|Power", "Aria|2 kg|900 W", "Brio|3 kg|1200 W"]
+    (tmp_path / "specs" / "all.csv").write_text("\n".join(lines).replace("|", mark))
+    assert len(load_corpus(tmp_path).sheets) == 2

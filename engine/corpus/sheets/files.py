@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from engine.corpus.cleaning import clean_name
@@ -105,8 +106,11 @@ def _delimited(name: str, data: bytes) -> list[Sheet]:
     def rows(delimiter: str) -> Iterator[list[str]]:
         return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
 
+    def rows_split(delimiter: str) -> int:
+        return sum(len(row) > 1 for row in islice(rows(delimiter), 20))
+
     try:
-        return sheets_from_rows(name, list(rows(max("\t;,", key=lambda mark: len(next(rows(mark), []))))))
+        return sheets_from_rows(name, list(rows(max("\t;,", key=rows_split))))
     except csv.Error as error:
         raise Unreadable(f"is not valid CSV ({error})") from error
 
