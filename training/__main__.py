@@ -15,7 +15,7 @@ from training.student import Student
 from training.teacher import Teacher
 
 VARIED_COPIES, RUN_TOGETHER, WRITTEN_REPEATS = 6, 3000, 3
-LAST_EPOCHS, LAST_RATE = 8, 2.5e-3
+LAST_EPOCHS, LAST_RATE = 2, 1.2e-3
 
 
 def rebuild(language: Language, recipe: Recipe, data: Path) -> None:

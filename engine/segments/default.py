@@ -15,7 +15,7 @@ from engine.text.reading import Reading
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
-SURE, SURE_WITHOUT_TARGET = 0.6, 0.72
+SURE, SURE_WITHOUT_TARGET = 0.64, 0.74
 """The confidence that a judgement needs."""
 PATTERN_SUPPORT = 0.06
 """What it gains when a pattern finds the same target."""

@@ -33,16 +33,18 @@ def read_reviews(reviews: pl.DataFrame, progress: Progress = silent) -> Reading:
     """Read the `FIELDS` of each review. A review in a language that is not analysed has no sentences."""
     bounds = [0, *_batch_ends(reviews)]
     batches = [reviews[first:stop].select(FIELDS) for first, stop in pairwise(bounds)]
-    parts: list[Reading] = []
     pool = ThreadPoolExecutor(os.cpu_count(), "read")
+
+    def parts() -> Iterator[Reading]:
+        for done, reading in enumerate(pool.map(_read_batch, batches), 1):
+            yield reading.renumbered(bounds[done - 1])
+            progress(done / len(batches))
+
     try:
         with sharing_cores():
-            for first, reading in zip(bounds, pool.map(_read_batch, batches), strict=False):
-                parts.append(reading.renumbered(first))
-                progress(len(parts) / len(batches))
+            return concatenate(parts())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return concatenate(parts)
 
 
 def text_bytes(reviews: pl.DataFrame) -> pl.Series:

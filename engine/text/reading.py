@@ -1,5 +1,6 @@
 """What the text stage hands on: every token of every review, and the reader's marks, as columns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from engine.text.languages import LANGUAGES
 
 FIELDS = ("title", "text", "pros", "cons")
 FIELD = pl.Enum(FIELDS)
+_TOKEN_COLUMNS = {"word": np.int32, "start": np.int32, "end": np.int32, "tag": np.uint8}
 
 
 @dataclass(frozen=True)
@@ -79,28 +81,34 @@ class Reading:
         return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
 
 
-def concatenate(parts: list[Reading]) -> Reading:
-    """One reading from those of different reviews, with a single vocabulary. Empties `parts`."""
-    identity = ["form", "language"]
-    words = pl.concat(part.words for part in parts).unique(identity, keep="first", maintain_order=True)
-    numbered = words.select(*identity, row=pl.int_range(pl.len(), dtype=pl.Int32))
-    every = pl.concat(part.words.select(identity) for part in parts)
-    rows = every.join(numbered, on=identity, how="left", maintain_order="left")["row"]
-    # The tokens are most of a reading. Their arrays take memory only as they fill, while the parts are freed.
-    size = sum(len(part.tokens) for part in parts)
-    tokens = {column.name: np.empty(size, column.to_numpy().dtype) for column in parts[0].tokens}
-    tables: dict[str, list[pl.DataFrame]] = {"sentences": [], "targets": [], "opinions": []}
+def concatenate(parts: Iterable[Reading]) -> Reading:
+    """One reading from those of different reviews, with a single vocabulary."""
+    # The tokens are most of a reading. Their arrays grow as the parts come, so that no part has to be kept.
+    tokens = {name: np.empty(0, kind) for name, kind in _TOKEN_COLUMNS.items()}
+    tables: dict[str, list[pl.DataFrame]] = {"words": [], "sentences": [], "targets": [], "opinions": []}
     word_count = token_count = sentence_count = 0
-    while parts:
-        part = parts.pop(0)
+    for part in parts:
         positions, sentence = pl.col("^.*(first|stop)$") + token_count, pl.col("sentence") + sentence_count
-        for column in part.tokens.with_columns(word=rows.gather(part.tokens["word"] + word_count)):
-            tokens[column.name][token_count : token_count + len(column)] = column.to_numpy()
+        for column in part.tokens.with_columns(pl.col("word") + word_count):
+            tokens[column.name].resize(token_count + len(column), refcheck=False)
+            tokens[column.name][token_count:] = column.to_numpy()
+        tables["words"].append(part.words)
         tables["sentences"].append(part.sentences.with_columns(positions))
         tables["targets"].append(part.targets.with_columns(positions, sentence))
         tables["opinions"].append(part.opinions.with_columns(positions, sentence))
         word_count += len(part.words)
         token_count += len(part.tokens)
         sentence_count += len(part.sentences)
+
+    every, identity = pl.concat(tables.pop("words")), ["form", "language"]
+    words = every.unique(identity, keep="first", maintain_order=True)
+    numbered = words.select(*identity, row=pl.int_range(pl.len(), dtype=pl.Int32))
+    rows = (
+        every.select(identity)
+        .join(numbered, on=identity, how="left", maintain_order="left")["row"]
+        .to_numpy()
+    )
+    for some in slices(token_count):
+        tokens["word"][some] = rows[tokens["word"][some]]
     joined = {name: pl.concat(tables.pop(name), rechunk=True) for name in list(tables)}
     return Reading(words, pl.DataFrame(tokens), **joined)

@@ -25,13 +25,17 @@ def gather_points(
     progress: Progress = silent,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""
-    placed, points = group(segments, reading, part(progress, 0, 0.7))
+    placed, points = group(segments, reading, part(progress, 0, 0.6))
     segments = segments.hstack(placed)
     # A segment whose target lies too far off to be quoted does not say the whole point.
     is_whole = pl.col("target_first").is_between("first", "stop", "left").fill_null(True)
     is_typical = pl.col("is_typical") & is_whole
     names = best_wordings(
-        segments.filter(is_typical | ~is_typical.any().over("point")), reading, reviews, model
+        segments.filter(is_typical | ~is_typical.any().over("point")),
+        reading,
+        reviews,
+        model,
+        part(progress, 0.6, 1),
     )
     # What reviewers list as a pro or a con needs no verdict: "timer" is clear there.
     listed = segments.filter(pl.col("field").is_in(["pros", "cons"]))["point"]

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from engine.arrays import expand
+from engine.progress import Progress
 from engine.spans import quote
 from engine.text.alone import clarity
 from engine.text.reading import Reading
@@ -14,6 +15,7 @@ from engine.text.reading import Reading
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
+SEGMENTS_AT_ONCE = 300_000
 PLAIN_LENGTH = 4
 """In tokens. A longer wording has to be commoner to be chosen."""
 CANDIDATES = 4
@@ -25,9 +27,23 @@ LENGTH_WEIGHT, CLARITY_WEIGHT, SPELLING_WEIGHT, DEGREE_WEIGHT, MODEL_WEIGHT = 0.
 
 
 def best_wordings(
-    segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
+    segments: pl.DataFrame,
+    reading: Reading,
+    reviews: pl.DataFrame,
+    model: "TopicModel | None",
+    progress: Progress,
 ) -> pl.DataFrame:
     """For each point in order, one segment's words as `text`, and their `clarity` if it has several."""
+    named, parts = [], 1 + len(segments) // SEGMENTS_AT_ONCE
+    for part in range(parts):
+        named.append(_named(segments.filter(pl.col("point") % parts == part), reading, reviews, model))
+        progress((part + 1) / parts)
+    return pl.concat(named).sort("point")
+
+
+def _named(
+    segments: pl.DataFrame, reading: Reading, reviews: pl.DataFrame, model: "TopicModel | None"
+) -> pl.DataFrame:
     written = quote(segments, reviews)
     excess = (pl.col("stop") - pl.col("first") - PLAIN_LENGTH).clip(0)
     wordings = (
@@ -61,7 +77,7 @@ def best_wordings(
         score += MODEL_WEIGHT * np.where(words, likelihood / np.maximum(words, 1), likelihood.min(initial=0))
     chosen = [_best(rivals.with_columns(clarity=clear, score=score), 1), wordings.filter("is_alone")]
     text = _calm(pl.col("written").str.replace_all(r"\s+", " "))
-    return pl.concat(chosen, how="diagonal").sort("point").select("clarity", text=text)
+    return pl.concat(chosen, how="diagonal").select("point", "clarity", text=text)
 
 
 def _best(wordings: pl.DataFrame, count: int) -> pl.DataFrame:
