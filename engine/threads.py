@@ -1,12 +1,20 @@
-"""Process-wide settings under which the stages' threads share the cores well."""
+"""Work spread over the cores, and the process-wide settings under which threads share them well."""
 
 import gc
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
+
+from engine.progress import Progress
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 SWITCH_INTERVAL = 0.0005
 """A thread in NumPy asks for the interpreter's lock after every call, and by default would wait 5 ms each
@@ -27,6 +35,20 @@ def sharing_cores() -> Iterator[None]:
     finally:
         sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)
+
+
+def on_every_core(
+    work: Callable[[Part], Result], parts: Sequence[Part], progress: Progress
+) -> Iterator[Result]:
+    """The results in order. If `progress` raises, the parts not yet begun are dropped."""
+    pool = ThreadPoolExecutor(os.cpu_count(), "analysis")
+    try:
+        with sharing_cores():
+            for done, result in enumerate(pool.map(work, parts), 1):
+                yield result
+                progress(done / len(parts))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 @cache

@@ -1,8 +1,6 @@
 """Reading reviews: a pure function of each batch, cached, and mapped over the cores."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
@@ -21,7 +19,7 @@ from engine.text.network import Network, network_of
 from engine.text.pieces import WORDS_REMEMBERED
 from engine.text.reading import FIELD, FIELDS, Reading, concatenate
 from engine.text.tokens import Tokens, tokenize
-from engine.threads import sharing_cores
+from engine.threads import on_every_core
 
 BATCH_BYTES = 750_000
 """Batches depend on the text alone, never on the number of threads, so neither does the result."""
@@ -33,18 +31,8 @@ def read_reviews(reviews: pl.DataFrame, progress: Progress = silent) -> Reading:
     """Read the `FIELDS` of each review. A review in a language that is not analysed has no sentences."""
     bounds = [0, *_batch_ends(reviews)]
     batches = [reviews[first:stop].select(FIELDS) for first, stop in pairwise(bounds)]
-    pool = ThreadPoolExecutor(os.cpu_count(), "read")
-
-    def parts() -> Iterator[Reading]:
-        for done, reading in enumerate(pool.map(_read_batch, batches), 1):
-            yield reading.renumbered(bounds[done - 1])
-            progress(done / len(batches))
-
-    try:
-        with sharing_cores():
-            return concatenate(parts())
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    readings = on_every_core(_read_batch, batches, progress)
+    return concatenate(reading.renumbered(first) for reading, first in zip(readings, bounds, strict=False))
 
 
 def text_bytes(reviews: pl.DataFrame) -> pl.Series:

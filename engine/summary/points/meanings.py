@@ -7,7 +7,7 @@ from engine.text.language import Language
 Meaning = frozenset[str]
 DENIED, WANTED, GOOD, BAD = "<not>", "<wanted>", "<good>", "<bad>"
 LONGEST_PHRASE = 4
-PHRASES_REMEMBERED = 2**17
+PHRASES_REMEMBERED = 2**18
 
 
 class Meanings:
@@ -25,13 +25,14 @@ class Meanings:
         self._openers = {phrase[0] for phrase in self._phrases if len(phrase) > 1}
         pairs = [(f"<{one}>", f"<{other}>") for one, other in data["opposites"].items()]
         self._opposites = dict(pairs) | {other: one for one, other in pairs}
+        self._deniable = frozenset(self._opposites)
         self._implied, self._implied_of_part = (
             {self._parse(said): self._parse(meant) for said, meant in data[name].items()}
             for name in ("implied", "implied_of_a_part")
         )
         self._verdicts = self._parse(data["points"]["verdicts"]) | {DENIED}
         self._incomplete = self._parse(data["points"]["incomplete"]) | {DENIED}
-        self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._opposites.keys()
+        self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._deniable
         self._whole = set(self._implied.values())
         self._elliptical = {
             positive: set(map(self._parse, data["points"][name].split()))
@@ -48,8 +49,9 @@ class Meanings:
         stems, at = tuple(phrase.split()), 0
         found: set[str] = set()
         while at < len(stems):
-            sizes = range(min(LONGEST_PHRASE, len(stems) - at) if stems[at] in self._openers else 1, 0, -1)
-            size = next((size for size in sizes if stems[at : at + size] in self._phrases), 0)
+            size = LONGEST_PHRASE if stems[at] in self._openers else 1
+            while size and stems[at : at + size] not in self._phrases:
+                size -= 1
             if size:
                 found.add(self._phrases[stems[at : at + size]])
             elif stems[at] in self._markers:
@@ -66,7 +68,7 @@ class Meanings:
             opinion = opinion - {WANTED} if positive else opinion - {WANTED} | {DENIED}
         if subject:
             opinion = self._implied_of_part.get(opinion, opinion)
-        deniable = opinion & self._opposites.keys()
+        deniable = opinion & self._deniable
         if DENIED in opinion and len(deniable) == 1:
             opinion = opinion - {DENIED} - deniable | {self._opposites[part] for part in deniable}
         meaning = (subject | opinion) - {GOOD, BAD, WANTED}
@@ -82,7 +84,7 @@ class Meanings:
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""
-        deniable = sorted(meaning & self._opposites.keys())
+        deniable = sorted(meaning & self._deniable)
         return [*(meaning - {part} | {self._opposites[part]} for part in deniable), meaning ^ {DENIED}]
 
     def is_verdict(self, meaning: Meaning) -> bool:

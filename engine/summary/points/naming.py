@@ -11,11 +11,12 @@ from engine.progress import Progress
 from engine.spans import quote
 from engine.text.alone import clarity
 from engine.text.reading import Reading
+from engine.threads import on_every_core
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
 
-SEGMENTS_AT_ONCE = 300_000
+SEGMENTS_AT_ONCE = 100_000
 PLAIN_LENGTH = 4
 """In tokens. A longer wording has to be commoner to be chosen."""
 CANDIDATES = 4
@@ -34,11 +35,12 @@ def best_wordings(
     progress: Progress,
 ) -> pl.DataFrame:
     """For each point in order, one segment's words as `text`, and their `clarity` if it has several."""
-    named, parts = [], 1 + len(segments) // SEGMENTS_AT_ONCE
-    for part in range(parts):
-        named.append(_named(segments.filter(pl.col("point") % parts == part), reading, reviews, model))
-        progress((part + 1) / parts)
-    return pl.concat(named).sort("point")
+    parts = 1 + len(segments) // SEGMENTS_AT_ONCE
+
+    def named(part: int) -> pl.DataFrame:
+        return _named(segments.filter(pl.col("point") % parts == part), reading, reviews, model)
+
+    return pl.concat(on_every_core(named, range(parts), progress)).sort("point")
 
 
 def _named(
