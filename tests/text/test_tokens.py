@@ -1,4 +1,6 @@
 import random
+import tomllib
+from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -75,3 +77,10 @@ def test_text_with_no_full_stop_is_cut_at_a_comma():
 )
 def test_language_is_found_review_by_review(text, code):
     assert detect(pl.Series(["It works.", text])).to_list() == ["en", code]
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values())
+def test_no_data_file_overrides_another(language):
+    files = [tomllib.loads(path.read_text(encoding="utf-8")) for path in language.folder.glob("*.toml")]
+    keys = Counter((name, key) for file in files for name, table in file.items() for key in table)
+    assert keys.most_common(1)[0][1] == 1, keys.most_common(1)

@@ -40,7 +40,7 @@ class Meanings:
         }
         self._markers = dict.fromkeys(self._stems(language, "negation"), DENIED)
         self._markers |= dict.fromkeys(self._stems(language, "wish", "wanting"), WANTED)
-        self._idle = self._stems(language, "stop", "filler", "generic", "bridge")
+        self._idle = self._stems(language, "stop", "padding", "generic", "bridge")
         self._idle -= self._stems(language, "particle") | self._verdicts
         self.of = lru_cache(PHRASES_REMEMBERED)(self._of)
         self.elliptical = lru_cache(PHRASES_REMEMBERED)(self._alone_if_elliptical)

@@ -23,7 +23,8 @@ CANDIDATES = 4
 """How many of a point's commonest wordings are read again, out of context."""
 CLEAR = 0.8
 """Among wordings as clear as this, the commonest wins."""
-LENGTH_WEIGHT, CLARITY_WEIGHT, SPELLING_WEIGHT, DEGREE_WEIGHT, MODEL_WEIGHT = 0.5, 4.0, 1.0, 0.5, 0.25
+CLARITY_WEIGHT, FIGURE_WEIGHT, MODEL_WEIGHT = 4.0, 5.0, 0.25
+LENGTH_WEIGHT, SPELLING_WEIGHT, DEGREE_WEIGHT, EXTREME_WEIGHT = 0.5, 1.0, 0.5, 1.5
 """Against the logarithm of how often a wording is used."""
 
 
@@ -70,6 +71,9 @@ def _named(
     )
     score -= SPELLING_WEIGHT * ne(*letters).to_numpy()
     score -= DEGREE_WEIGHT * reading.holds(first, stop, reading.listed("degree"))
+    # A name speaks for the mildest of its reviews too, and for those that give another figure.
+    score -= EXTREME_WEIGHT * reading.holds(first, stop, reading.listed("extreme"))
+    score -= FIGURE_WEIGHT * reading.holds(first, stop, reading.words["form"].str.contains(r"^\d").to_numpy())
     if model:
         # The usual words of this kind of product are likelier than typos and passing details.
         likelihood = model.log_probability(reading, first, stop, model.topics(reading, first, stop), positive)
