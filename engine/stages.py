@@ -126,7 +126,7 @@ class Run:
 
 
 def _started(work: Callable[[], object]) -> Thread:
-    """Numba compiles once after an install and cannot be interrupted, so it does so in a thread of its own."""
+    """Numba compiles once after an install and cannot be interrupted, so it gets a thread of its own."""
     thread = Thread(target=work, name="compile", daemon=True)
     thread.start()
     return thread

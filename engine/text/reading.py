@@ -1,6 +1,6 @@
 """What the text stage hands on: every token of every review, and the reader's marks, as columns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,6 +43,16 @@ class Reading:
     def uses(self) -> Ints:
         """How many tokens each row of `words` has."""
         return tally(self.word, len(self.words))
+
+    def once(self, work: Callable[["Reading"], Ints]) -> Ints:
+        """What takes a pass over all the tokens is kept for the next caller, who must not change it."""
+        if work not in self._kept:
+            self._kept[work] = work(self)
+        return self._kept[work]
+
+    @cached_property
+    def _kept(self) -> dict[object, Ints]:
+        return {}
 
     def renumbered(self, first_review: int) -> "Reading":
         return replace(self, sentences=self.sentences.with_columns(pl.col("review") + first_review))

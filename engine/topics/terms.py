@@ -91,6 +91,10 @@ def build_vocabulary(reading: Reading, position: Ints) -> Vocabulary:
 
 def roles(reading: Reading) -> Ints:
     """The `Role` of each token, or `IGNORED`."""
+    return reading.once(_roles)
+
+
+def _roles(reading: Reading) -> Ints:
     by_word_and_tag = _plain_roles(reading)
     role = by_word_and_tag[reading.word, reading.tag]
     negated, passed = _negation_scopes(reading, by_word_and_tag)

@@ -79,6 +79,8 @@ class Meanings:
         return self._implied.get(meaning) or self._implied.get(meaning | {verdict}, meaning)
 
     def _alone_if_elliptical(self, opinion: Meaning, positive: bool) -> Meaning | None:
+        if not self.is_quality(opinion):
+            return None
         alone = self.combined(frozenset(), opinion, positive)
         return alone if alone in self._elliptical[positive] else None
 
