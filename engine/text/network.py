@@ -69,7 +69,7 @@ class Network:
         return gates
 
     @cached_property
-    def _layers(self) -> tuple[Floats, ...]:
+    def _layers(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         from engine.text.kernel import packed
 
         w = self.weights
