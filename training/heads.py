@@ -26,9 +26,7 @@ class Heads(nn.Module):
         self.distance = nn.Parameter(1 - torch.arange(-LONGEST_SENTENCE, LONGEST_SENTENCE).abs().sqrt() / 2)
 
     def forward(self, states: Tensor) -> Marks:
-        return self.marks(self.linear(states).float())
-
-    def marks(self, outputs: Tensor) -> Marks:
+        outputs = self.linear(states).float()
         target, opinion, query, key = outputs.split(self.sizes, dim=-1)
         position = torch.arange(outputs.shape[1])
         by_distance = self.distance[position[None, :] - position[:, None] + LONGEST_SENTENCE]
