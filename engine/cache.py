@@ -3,7 +3,8 @@
 import hashlib
 import os
 import shutil
-import tempfile
+import time
+import uuid
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,8 @@ from platformdirs import user_cache_path
 from engine.version import __version__
 
 SIZE_CAP = 4 * 2**30
+_LONGEST_WRITE = 3600
+"""In seconds."""
 Tables = Mapping[str, pl.DataFrame]
 
 
@@ -37,7 +40,7 @@ def load(name: str) -> Tables | None:
             tables = {member: pl.read_ipc(archive.read(member)) for member in archive.namelist()}
             if archive.comment != _seal(name, tables):
                 return None
-    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, pl.exceptions.PolarsError):
+    except Exception:  # Damage to a header can raise the error of any decompressor.
         return None
     with suppress(OSError):
         os.utime(path)
@@ -48,24 +51,27 @@ def store(name: str, tables: Tables) -> None:
     """Write an entry whole or not at all. A full or read-only disk only costs time later."""
     with suppress(OSError, pl.exceptions.ComputeError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder()) as scratch:
-            draft = Path(scratch, "draft")
+        draft = folder() / f"{uuid.uuid4().hex}.draft"
+        try:
             with zipfile.ZipFile(draft, "w") as archive:
                 archive.comment = _seal(name, tables)
                 for member, table in tables.items():
                     with archive.open(member, "w", force_zip64=True) as file:
                         table.write_ipc(file)
             draft.replace(folder() / f"{name}.zip")
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def trim() -> None:
-    """Drop the entries that were used longest ago, until the rest fit under the cap."""
+    """Drop the drafts of killed processes, and the entries used longest ago until the rest fit the cap."""
     total = 0
-    with suppress(OSError):
-        for path, status in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
-            total += status.st_size
-            if total > SIZE_CAP:
-                path.unlink(missing_ok=True)
+    for path, status in sorted(_entries(), key=lambda entry: -entry[1].st_mtime):
+        is_abandoned = path.suffix == ".draft" and time.time() - status.st_mtime > _LONGEST_WRITE
+        total += 0 if is_abandoned else status.st_size
+        if is_abandoned or total > SIZE_CAP:
+            with suppress(OSError):
+                path.unlink()
 
 
 def size() -> int:
@@ -81,8 +87,12 @@ def _seal(name: str, tables: Tables) -> bytes:
 
 
 def _entries() -> list[tuple[Path, os.stat_result]]:
-    """Drafts left by a killed process count too, so that they are trimmed in their turn."""
-    return [(path, path.stat()) for path in folder().rglob("*") if path.is_file()]
+    """Another process may rename or delete a file between the listing and the look at it."""
+    entries = []
+    for path in folder().glob("*"):
+        with suppress(OSError):
+            entries.append((path, path.stat()))
+    return entries
 
 
 @cache
