@@ -24,7 +24,12 @@ _MARKUP = [
 ]
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
 # Some shops drop the ampersand.
-_HALF_ENTITY = "(?:nbsp|hellip|[lr]dquo|quot|mdash);"
+_HALF_ENTITY = "(?:nbsp|hellip|[lr][sd]quo|quot|[mn]dash|middot);"
+# Some drop the # too. Only in Chinese, and only the codes of punctuation, is that no word or plain number.
+_BARE_ENTITY = (
+    r"(?:&?#)?(12(?:28[89]|29[0-9]|30[0-5])|65(?:2[89][0-9]|3[0-7][0-9]|533)|82(?:1[1267]|2[01]|30));"
+)
+_CHINESE_ENTITIES = [(_BARE_ENTITY, "&#${1};"), (r"(\p{Han})amp;", "${1}&")]
 _ESCAPES = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P^_][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 # Joiners stay, because emoji need them.
 _INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
@@ -41,20 +46,14 @@ _GARBLED = {
 
 def clean_text(texts: pl.Series) -> pl.Series:
     """Line breaks are kept, one at a time. Null becomes empty."""
-    texts = rewrite(texts.fill_null(""), "â[€„‚]|[ÃÂ]", lambda some: some.str.replace_many(_GARBLED))
-    texts = rewrite(texts, f"&|{_HALF_ENTITY}", _unescape)
-    texts = rewrite(texts, r"[<\[]", lambda some: _replace(some, _MARKUP))
-    texts = rewrite(texts, f"{_INVISIBLE}|{_SPACE}|{_BREAK}", lambda some: _replace(some, _CONTROLS))
-    texts = rewrite(
-        texts, r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]", lambda some: some.str.normalize("NFC")
-    )
-    return rewrite(texts, r"[ \n][ \n]", lambda some: _replace(some, _SPACING)).str.strip_chars()
+    return rewrite(texts.fill_null(""), _ANY_TRIGGER, _clean).str.strip_chars()
 
 
 def rewrite(texts: pl.Series, trigger: str, step: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Apply a step to the texts that match a pattern. Most need none, and looking is faster than copying."""
-    rows = texts.str.contains(trigger).arg_true()
-    return texts.clone().scatter(rows, step(texts.gather(rows))) if len(rows) else texts
+    if not texts.count() or not (found := texts.str.contains(trigger)).any():
+        return texts
+    return texts.clone().scatter(found.arg_true(), step(texts.filter(found)))
 
 
 def clean_names(names: pl.Series) -> pl.Series:
@@ -63,11 +62,12 @@ def clean_names(names: pl.Series) -> pl.Series:
 
 
 def usual_spelling(labels: pl.Series) -> pl.Series:
-    """Labels that differ only in letter case all take the commonest form."""
+    """Labels that differ only in letter case, width or full stops (`UK`, `u.k.`) take the commonest form."""
     counts = (
         labels.alias("label").drop_nulls().value_counts().sort("count", "label", descending=[True, False])
     )
-    usual = counts.select(pl.col("label").first().over(pl.col("label").str.to_lowercase())).to_series()
+    plain = pl.col("label").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"(\pL)[.。]", "${1}")
+    usual = counts.select(pl.col("label").first().over(plain)).to_series()
     return labels if usual.equals(counts["label"]) else labels.replace(counts["label"], usual)
 
 
@@ -89,6 +89,25 @@ def _replace(texts: pl.Series, rules: list[tuple[str, str]]) -> pl.Series:
 def _unescape(texts: pl.Series) -> pl.Series:
     """Each distinct entity is looked up once. Some shops escape twice: `&amp;quot;`."""
     texts = texts.str.replace_all("&(?:amp;)+", "&").str.replace_all(f"&?({_HALF_ENTITY})", "&${1}")
+    texts = rewrite(texts, r"\p{Han}", lambda some: _replace(some, _CHINESE_ENTITIES))
     found = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique()
     meanings = {entity: html.unescape(entity) for entity in found if entity[1] == "#" or entity[1:] in html5}
     return texts.str.replace_many(meanings) if meanings else texts
+
+
+_STEPS: dict[str, Callable[[pl.Series], pl.Series]] = {
+    "â[€„‚]|[ÃÂ]": lambda some: some.str.replace_many(_GARBLED),
+    f"&|amp;|{_HALF_ENTITY}|[0-9]{{4}};": _unescape,
+    r"[<\[]": lambda some: _replace(some, _MARKUP),
+    f"{_INVISIBLE}|{_SPACE}|{_BREAK}": lambda some: _replace(some, _CONTROLS),
+    r"[\u0300-\u036f\u1160-\u11ff\u3099\u309a]": lambda some: some.str.normalize("NFC"),
+    r"[ \n][ \n]": lambda some: _replace(some, _SPACING),
+}
+"""Each step of cleaning, under the pattern of the texts that need it."""
+_ANY_TRIGGER = "|".join(_STEPS)
+
+
+def _clean(texts: pl.Series) -> pl.Series:
+    for trigger, step in _STEPS.items():
+        texts = rewrite(texts, trigger, step)
+    return texts

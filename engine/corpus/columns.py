@@ -26,7 +26,9 @@ _FITS: dict[str, Callable[[pl.Series], bool]] = {
     ),
     "rating": looks.is_rating,
     "date": lambda values: dates.readable_share(values) > 0,
+    "best_rating": lambda values: values.str.contains(r"^[1-9]\d{0,2}(?:\.0)?$").all(),
     "status": lambda values: values.n_unique() <= 10,
+    "answers": lambda _: True,
 }
 
 
@@ -50,9 +52,9 @@ def find_columns(source: Source, cells: pl.DataFrame, stated: Mapping[str, str])
     if "id" not in settled and "id" in columns and not _identifies(sample, columns["id"][0], body[0]):
         del columns["id"]
     if "entity" not in columns:
-        _add_entity(source, sample, columns, body[0], may_take_title="title" not in settled)
+        _add_entity(source, cells, sample, columns, settled)
     for role in ("rating", "date"):
-        if role not in columns:
+        if role not in settled and not any(len(sample[name]) for name in columns.get(role, [])):
             _add_likely(sample, columns, role)
     return columns
 
@@ -118,6 +120,10 @@ def _add_named(source: Source, sample: Sample, columns: Columns) -> None:
         if role in columns or (role == "product_id" and columns.get("entity") == []):
             continue
         ranked = _ranked(_free(sample, columns), role)
+        if role == "rating":
+            # In a search engine's envelope, the score that stands outside the review is not the reviewer's.
+            inside = tuple(name[: name.rfind(".") + 1] for name in columns.get("text", []))
+            ranked.sort(key=lambda name: (sample[name].is_empty(), not name.startswith(inside)))
         found = [name for name in ranked if sample[name].is_empty() or _FITS[role](sample[name])]
         if role == "text" and len(found) > 1:
             found = _best_text(source, sample, found)
@@ -147,6 +153,10 @@ def _reconsider_text(source: Source, sample: Sample, columns: Columns) -> None:
     lengths = {
         name: looks.mean_words(v) for name, v in free.items() if _may_be_text(name) and looks.is_prose(v)
     }
+    # A "response" is the shop's, unless nothing else here could be what it responds to.
+    others = {name: words for name, words in lengths.items() if not names.has_word(name, "answer")}
+    if any(role in columns for role in (*_BODY, "title")) or max(others.values(), default=0) >= 3:
+        lengths = others
     varied = {name: words for name, words in lengths.items() if looks.is_varied(free[name])}
     has_lists = any(len(sample[name]) for role in ("pros", "cons") for name in columns.get(role, []))
     lengths = varied if varied or has_lists or named else lengths
@@ -178,36 +188,51 @@ def _is_under_reviews(name: str) -> bool:
     return name.casefold().startswith("reviews.")
 
 
-def _add_entity(source: Source, sample: Sample, columns: Columns, text: str, may_take_title: bool) -> None:
+def _add_entity(
+    source: Source, cells: pl.DataFrame, sample: Sample, columns: Columns, settled: set[str]
+) -> None:
     free = _free(sample, columns)
     found = [name for name in free if names.has_word(name, "entity") and names.has_word(name, "naming")]
     if len(found) > 1:
         raise _ambiguous(source, "entity", found)
-    # A bare "name" is the reviewer's and a bare "title" the review's, unless they keep recurring.
-    has_people = any("mail" in names.key(name) for name in sample)
-    for name in (name for name in free if names.key(name) == "name"):
-        if _is_under_reviews(text) or (
-            looks.recurs(free[name]) and not has_people and not looks.are_people(free[name])
-        ):
-            found.append(name)
+    titles = [] if "title" in settled else columns.get("title", [])
+    found += [name for name in [*free, *titles] if _is_bare_entity(name, cells, sample, columns)]
     if found:
         columns["entity"] = found[:1]
-    elif may_take_title and "product_id" not in columns:
-        title = next((name for name in columns.get("title", []) if names.key(name) == "title"), None)
-        if (
-            title
-            and len(sample[title]) >= len(sample[text]) >= 20
-            and looks.recurs(sample[title])
-            and looks.is_varied(sample[text])
-        ):
-            columns["entity"] = columns.pop("title")
+        if found[0] in titles:
+            del columns["title"]
             _add_named(source, sample, columns)
+
+
+def _is_bare_entity(name: str, cells: pl.DataFrame, sample: Sample, columns: Columns) -> bool:
+    """A bare "name" is the reviewer's and a bare "title" the review's, unless they behave as a product's."""
+    key, values = names.key(name), sample[name]
+    if key not in ("name", "title", "handle") or values.is_empty() or not _FITS["entity"](values):
+        return False
+    text = next(name for role in _BODY for name in columns.get(role, []))
+    if key == "name" and _is_under_reviews(text):
+        return True
+    if ids := columns.get("product_id"):
+        # One to one with ids that recur.
+        pairs = cells.select(ids[0], name).drop_nulls()
+        count = pairs.n_unique()
+        is_paired = all(column.n_unique() == count for column in pairs)
+        return is_paired and 2 * count <= len(pairs) and (count > 1 or len(pairs) > 2)
+    if key == "title":
+        return (
+            len(values) >= len(sample[text]) >= 20 and looks.recurs(values) and looks.is_varied(sample[text])
+        )
+    has_people = any("mail" in names.key(other) for other in sample)
+    return key == "name" and looks.recurs(values) and not has_people and not looks.are_people(values)
 
 
 def _add_likely(sample: Sample, columns: Columns, role: str) -> None:
     """A rating or a date under an unlisted name, such as "Score given" or "When"."""
     free = {name: values for name, values in _free(sample, columns).items() if len(values)}
     found = [name for name, values in free.items() if _is_likely(role, name, values)]
+    # A "response date" is the shop's if its response is here too.
+    if any(names.is_reply(name) and looks.is_prose(sample[name]) for name in _free(sample, columns)):
+        found = [name for name in found if not names.is_reply(name)]
     # Several ratings with none overall are of aspects, and several dates are of different events.
     found = found if len(found) == 1 else [name for name in found if names.has_word(name, "foremost")]
     if len(found) == 1:
@@ -215,9 +240,10 @@ def _add_likely(sample: Sample, columns: Columns, role: str) -> None:
 
 
 def _is_likely(role: str, name: str, values: pl.Series) -> bool:
-    if names.has_word(name, "reply") or (
-        names.has_word(name, "personal") and not names.has_word(name, "foremost")
-    ):
+    if role == "rating" and names.has_word(name, "asks_rating"):
+        return looks.is_rating(values)
+    is_personal = names.has_word(name, "personal") and not names.has_word(name, "foremost")
+    if is_personal or names.has_word(name, "reply"):
         return False
     is_named = names.has_word(name, role) and not names.has_word(name, "aggregate")
     if role == "date":

@@ -1,15 +1,26 @@
 """Dates, however they are written. Day and month are never told apart by guessing."""
 
+from functools import cache
+
 import polars as pl
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-_MONTH = rf"(?<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(?<day>[0-9]{1,2})(?:st|nd|rd|th)?"
+_MONTH_STARTS = (
+    "jan ene gen|feb fev fév|mar mär mrz maa mrt|apr avr abr|may mai mag mei|jun juin giu|jul juil lug"
+    "|aug aoû aou ago|sep set|oct okt ott out|nov|dec déc dez dic"
+)
+"""In English, German, French, Spanish, Portuguese, Italian and Dutch."""
+_MONTHS = {
+    start: str(number)
+    for number, starts in enumerate(_MONTH_STARTS.split("|"), 1)
+    for start in starts.split()
+}
+_MONTH = rf"(?<month>{'|'.join(_MONTHS)})[a-zçé]*\.?"
+_DAY = r"(?<day>[0-9]{1,2})(?:st|nd|rd|th|er)?"
 _YEAR = r"(?<year>[0-9]{4}|[0-9]{2})"
 _CLEAR = [
     r"(?:^|\D)(?<year>[0-9]{4}) ?[-/.年] ?(?<month>[0-9]{1,2})(?: ?[-/.月] ?(?<day>[0-9]{1,2})|月|$)",
     r"^(?<year>(?:19|20)[0-9]{2})(?<month>[01][0-9])(?<day>[0-3][0-9])(?:$|t|[0-9]{6}$)",
-    rf"\b{_DAY}[-./ ]*(?:of )?{_MONTH}[-,/ ]*{_YEAR}(?:$|[^\d:])",
+    rf"\b{_DAY}[-./ ]*(?:of |de )?{_MONTH}[-,/ ]*(?:de )?{_YEAR}(?:$|[^\d:])",
     rf"\b{_MONTH}[-/ ]*{_DAY}(?: [\d:]+(?: \S+)?)??[-,/ ]+{_YEAR}(?:$|[^\d:])",
     rf"\b{_MONTH}[-, ]+(?<year>[0-9]{{4}})(?<day>)\b",
     # Amazon's "09 13, 2009" is the American spelling with the month as a number.
@@ -53,17 +64,21 @@ def readable_share(cells: pl.Series) -> float:
 def _parse(cells: pl.Series) -> pl.DataFrame:
     """For each cell, its `date` if that is clear, or else what it is as `dmy` and as `mdy`."""
     texts = cells.str.head(100).str.normalize("NFKC").str.to_lowercase().str.strip_chars(" '")
-    dates = _from_number(texts)
+    dates = texts.to_frame().select(_from_number()).to_series()
     for pattern in _CLEAR:
         if len(rows := dates.is_null().arg_true()):
             parts = texts.gather(rows).str.extract_groups(pattern).struct.unnest()
             dates = dates.scatter(rows, _date(parts["year"], parts["month"], parts["day"]))
+    if not dates.has_nulls():
+        unneeded = dates.clear(len(dates))
+        return pl.DataFrame({"cell": cells, "date": dates, "dmy": unneeded, "mdy": unneeded})
     parts = texts.zip_with(dates.is_null(), pl.Series([""])).str.extract_groups(_EITHER).struct.unnest()
     dmy, mdy = _date(parts["year"], parts["b"], parts["a"]), _date(parts["year"], parts["a"], parts["b"])
     return pl.DataFrame({"cell": cells, "date": dates, "dmy": dmy, "mdy": mdy})
 
 
-def _from_number(texts: pl.Series) -> pl.Series:
+@cache
+def _from_number() -> pl.Expr:
     """The time since 1970 in any unit from seconds to nanoseconds, or a spreadsheet's count of days."""
     number = pl.first().str.replace(",", ".").cast(pl.Float64, strict=False)
     spreadsheet = pl.when(number.is_between(30_000, 60_000)).then(number - _SPREADSHEET_DAY_OF_1970)
@@ -72,18 +87,23 @@ def _from_number(texts: pl.Series) -> pl.Series:
         for unit in (1, 1e3, 1e6, 1e9)
     )
     days = pl.coalesce(spreadsheet, *epochs).floor().cast(pl.Int32, strict=False)
-    return texts.to_frame().select(days.cast(pl.Date)).to_series()
+    return days.cast(pl.Date)
 
 
 def _date(year: pl.Series, month: pl.Series, day: pl.Series) -> pl.Series:
+    parts = pl.DataFrame({"year": year, "month": month, "day": day})
+    return parts.select(_from_parts()).to_series()
+
+
+@cache
+def _from_parts() -> pl.Expr:
     number = pl.col("year").cast(pl.Int32)
     full = pl.when(number < 70).then(number + 2000).when(number < 100).then(number + 1900).otherwise(number)
     text = pl.format(
         "{}-{}-{}",
         # Year 1 is how some programs write "never".
         pl.when(full.is_between(1970, 2100) & ~pl.col("year").str.contains("^00..")).then(full),
-        pl.col("month").replace({name: str(number) for number, name in enumerate(_MONTHS, 1)}),
+        pl.col("month").replace(_MONTHS),
         pl.col("day").replace("", "1").fill_null("1"),
     )
-    parts = pl.DataFrame({"year": year, "month": month, "day": day})
-    return parts.select(text.str.to_date("%Y-%m-%d", strict=False)).to_series()
+    return text.str.to_date("%Y-%m-%d", strict=False)

@@ -17,8 +17,10 @@ _RESERVED = {*SCHEMA, "product_id", "review"}
 
 
 def could_be_facet(name: str) -> bool:
-    if any(names.has_word(name, kind) for kind in ("reply", "aggregate")) or name.startswith(
-        ("column ", "enclosing ")
+    if (
+        names.is_reply(name)
+        or names.has_word(name, "aggregate")
+        or name.startswith(("column ", "enclosing "))
     ):
         return False
     if names.has_word(name, "facet"):
@@ -36,16 +38,16 @@ def keep_facets(columns: Iterable[pl.Series]) -> list[pl.Series]:
         if (values.str.len_chars() > _LONGEST_VALUE).any():
             continue
         is_version = "version" in names.key(column.name)
-        if values.str.contains("@" if is_version else looks.CONTACT).any():
+        if values.str.contains("@" if is_version else looks.HOLDS_CONTACT).any():
             continue
         # Under an unfamiliar name, only values that recur and look like nobody's name are safe to store.
         if not names.has_word(column.name, "facet") and (
             len(values) > _MOST_UNFAMILIAR_VALUES
-            or 3 * len(values) > column.count()
+            or not looks.recurs(column.drop_nulls())
             or looks.are_people(values)
         ):
             continue
-        kept.append(column.replace(values, clean_names(values)))
+        kept.append(column.replace(values, clean_names(values).replace("", None)))
     return kept
 
 

@@ -62,8 +62,9 @@ def load_corpus(path: Path, options: CorpusOptions = _AS_FOUND, progress: Progre
     passed_over |= {name: refusal.reason for name, refusal in refusals.items()}
     passed_over |= {source.name: "lists products, and gave their names" for source in catalogues}
     warnings += [*(warning for file in files for warning in file.warnings), *map(str, fixable)]
-    facets = tuple(name for name in reviews.columns[len(SCHEMA) + 1 :] if reviews[name].n_unique() > 1)
-    reviews = reviews.select(*SCHEMA, *(usual_spelling(reviews[name]) for name in facets))
+    spelled = map(usual_spelling, reviews.drop(*SCHEMA, "product_id"))
+    reviews = reviews.select(*SCHEMA, *(facet for facet in spelled if facet.n_unique() > 1))
+    facets = tuple(reviews.columns[len(SCHEMA) :])
     digest = _digest([file.digest for file in files], sheets)
     progress(1)
     return Corpus(path, reviews, facets, sheets, files, digest, config.settings, passed_over, warnings)

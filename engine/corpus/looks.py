@@ -9,14 +9,15 @@ Sample = dict[str, pl.Series]
 
 CONTACT = r"\S@\S+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){3,7}$"
 """An e-mail or IP address."""
+HOLDS_CONTACT = CONTACT + r"|\b\d{1,3}(?:\.\d{1,3}){3}\b"
 _PERSON = r"^\p{Lu}\p{Ll}+ \p{Lu}(?:\p{Ll}+|\.)?$|\*\*"
 _WORD = r"\p{Han}|[\w&&\P{Han}]+(?:['’]\w+)?"
 _SAMPLE = 1_000
 
 
 def sample_of(cells: pl.DataFrame) -> Sample:
-    filled = (column.drop_nulls() for column in cells)
-    return {column.name: column.gather_every(len(column) // _SAMPLE + 1).str.head(400) for column in filled}
+    filled = (column.drop_nulls() for column in cells.select(pl.all().str.head(400)))
+    return {column.name: column.gather_every(len(column) // _SAMPLE + 1) for column in filled}
 
 
 def count_words(texts: pl.Series) -> pl.Series:
@@ -43,8 +44,10 @@ def is_varied(values: pl.Series) -> bool:
 
 
 def recurs(values: pl.Series) -> bool:
-    """As products' names do, and reviewers' names and titles do not."""
-    return 3 * values.n_unique() <= len(values) and _mean(values.is_duplicated()) > 0.9
+    """As products' names do, and reviewers' names do not, even where most of them are "Anonymous"."""
+    counts = values.unique_counts()
+    others = counts.sort()[:-1]
+    return 0 < 3 * len(counts) <= len(values) and 3 * (others == 1).sum() <= others.sum()
 
 
 def are_people(values: pl.Series) -> bool:

@@ -15,6 +15,7 @@ from engine.corpus.formats.batch import compact
 from engine.corpus.looks import sample_of
 from engine.corpus.sheets import Sheet, sheet_from_mapping
 from engine.corpus.source import NoReviews, Source
+from engine.corpus.texts import join_lists
 
 CATALOGUE = pl.Schema(dict.fromkeys(("product_id", "name", "details"), pl.String))
 MOST_SHEETS = 300
@@ -36,12 +37,18 @@ def matching(labels: pl.Series, filters: Sequence[str]) -> pl.Series:
 def product_names(cells: pl.Series) -> pl.Series:
     """Null for none. Some exports repeat a name after a row of commas."""
     values = cells.drop_nulls().unique()
-    cleaned = clean_names(values.str.head(1000)).str.replace(",,,.*", "").replace(names.table()["products"])
-    return cells.replace(values, cleaned.replace("", None))
+    if values.is_empty():
+        return cells
+    cleaned = clean_names(join_lists(values.str.head(1000))).str.replace(
+        f",,,.*|{names.pattern('no_name')}", ""
+    )
+    return cells.replace(values, cleaned.replace(names.table()["products"] | {"": None}))
 
 
 def clean_ids(cells: pl.Series) -> pl.Series:
     """Null for none. A data frame with a gap in a column of whole numbers writes 7 as 7.0."""
+    if not cells.count():
+        return cells
     return clean_names(cells).str.replace(r"^([0-9]+)\.0$", "${1}").replace("", None)
 
 
@@ -84,7 +91,7 @@ def read_catalogue(source: Source, filters: Sequence[str], ids: Sequence[str]) -
 
 
 def name_products(reviews: pl.DataFrame, catalogue: pl.DataFrame) -> pl.DataFrame:
-    """Give `entity` its final form: from the metadata where a file has only ids, and in one letter case."""
+    """Give `entity` its final form: from the metadata where a file has only ids, and in one spelling."""
     reviewed = catalogue.join(reviews.select("product_id").unique(), on="product_id", how="semi")
     # Two branches of one chain have the same name, and are still two places.
     distinct = (

@@ -1,11 +1,14 @@
 """Ratings, however they are written, brought to 1–5."""
 
+from functools import cache
+
 import polars as pl
 
 from engine.corpus import names
 
 _NUMBER = r"-?\d{1,4}(?:[.,]\d+)?(?:e[+-]?0+[0-2]?)?"
 _FRACTION = rf"({_NUMBER})\s*(?:stars?\s*)?(?:/|out of|of|von|sur|de)\s*({_NUMBER})"
+_PLAIN = pl.col("cell").str.head(60).str.normalize("NFKC").str.to_lowercase().str.strip_chars(" '\ufe0f")
 _OUTLIERS = 0.01
 """This share of ratings may lie above the scale, as slips, without changing it."""
 
@@ -44,7 +47,15 @@ def readable_share(cells: pl.Series) -> float:
 
 def _parse(cells: pl.Series) -> pl.DataFrame:
     """For each cell, the rating on 1–5 if it `stated` its scale, or else its `bare` number."""
-    text = pl.col("cell").str.head(60).str.normalize("NFKC").str.to_lowercase().str.strip_chars(" '\ufe0f")
+    stated, bare = _readers()
+    return (
+        cells.to_frame("cell").with_columns(text=_PLAIN).with_columns(stated=stated).with_columns(bare=bare)
+    )
+
+
+@cache
+def _readers() -> tuple[pl.Expr, pl.Expr]:
+    text = pl.col("text")
     words = {
         word: float(stars) for stars, listed in names.table()["ratings"].items() for word in listed.split("|")
     }
@@ -56,10 +67,10 @@ def _parse(cells: pl.Series) -> pl.DataFrame:
         pl.when(share.is_between(0, 1)).then(share * 5),
         pl.when(percent.is_between(0, 1)).then(percent * 5),
         pl.when(text.str.contains("^[★⭐][★⭐☆\ufe0f ]*$")).then(text.str.count_matches("[★⭐]")),
-        _number(text, r"(?:star|bubble)_?([1-5])0$"),
+        _number(text, r"(?:star|str|bubble)_?([1-5])0$"),
     )
     bare = _number(text, rf"^[^\d-]{{0,20}}({_NUMBER})\D{{0,12}}$")
-    return cells.to_frame("cell").with_columns(stated=stated, bare=pl.when(stated.is_null()).then(bare))
+    return stated, pl.when(pl.col("stated").is_null()).then(bare)
 
 
 def _number(text: pl.Expr, pattern: str, group: int = 1) -> pl.Expr:

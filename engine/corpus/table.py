@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 import polars as pl
@@ -23,7 +23,6 @@ from engine.corpus.texts import blank, review_text
 
 OTHER_PRODUCTS = "of other products"
 _FIELDS = (*TEXTS, "follow_up")
-_NO_VALUE = r"(?i)^(?:0+(?:[.,]0+)?|\W+|n/?a|#n/a|na[nt]|null|none|.*unspecified)$"
 
 
 @dataclass(eq=False)
@@ -55,8 +54,10 @@ class Table:
 
     def read(self, batches: Iterable[Batch]) -> None:
         for batch in batches:
-            self._learn_columns(batch)
-            rows = self._with_texts(self._wanted(self._by_role(batch)))
+            footers = _find_footers(batch.cells)
+            self._learn_columns(replace(batch, cells=batch.cells.remove(footers)))
+            rows = self._drop(self._by_role(batch), footers, "with a total or a note on the file")
+            rows = self._with_texts(self._wanted(rows))
             self.parts.append(compact(self._with_few_values(rows)))
             self.count += len(batch.cells)
             if self.count - self.skipped.total() > limits.REVIEWS:
@@ -102,6 +103,7 @@ class Table:
         new = [name for name in batch.cells.columns if name not in self.header]
         if not self.header:
             self.layout, self.unit = batch.layout, batch.unit
+            self.skipped["taken as a title"] += batch.titles
             self.columns = find_columns(self.source, batch.cells, self.options.columns)
         elif new:
             add_late_columns(self.source, batch.cells.select(new), self.columns, self.options.columns)
@@ -124,6 +126,7 @@ class Table:
         echoes = [pl.col(role) == "\n".join(found) for role, found in self.columns.items() if found]
         if len(echoes) > 1:
             rows = self._drop(rows, pl.all_horizontal(echoes), "repeating the header")
+        rows = self._with_merged_names(rows)
         rows = rows.with_columns(product_names(rows["entity"]), product_names(clean_ids(rows["product_id"])))
         if filters := self.options.products:
             keep = matching(rows["entity"], filters) | matching(rows["product_id"], filters)
@@ -131,21 +134,33 @@ class Table:
             if matching(pl.Series([self._stem, self.sheet]), filters).any():
                 keep |= rows["entity"].is_null() & rows["product_id"].is_null()
             rows = self._drop(rows, ~keep, OTHER_PRODUCTS)
-        for kind, reason in ("rejected", "marked as spam or rejected"), ("replies", "marked as a reply"):
-            pattern = f"(?im)^(?:{'|'.join(names.phrases(kind))})$"
-            rows = self._drop(rows, rows["status"].str.contains(pattern), reason)
-        return rows.drop("status")
+        rows = self._drop(rows, _has_status("rejected"), "marked as spam or rejected")
+        is_answer = ~pl.col("answers").str.contains(f"(?i)^(?:false|no?)$|{names.pattern('no_value')}")
+        return self._drop(rows, _has_status("replies") | is_answer, "marked as a reply").drop(
+            "status", "answers"
+        )
+
+    def _with_merged_names(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """A cell that is merged over a product's reviews holds its name on the first row only."""
+        written = rows["entity"].drop_nulls()
+        is_sparse = 1 < len(written) <= len(rows) / 2 and not rows["product_id"].count()
+        if not is_sparse or rows["entity"][0] is None or not written.is_unique().all():
+            return rows
+        self.notes.append("a product's name is written once, and holds for the rows below it")
+        return rows.with_columns(pl.col("entity").forward_fill())
 
     def _with_texts(self, rows: pl.DataFrame) -> pl.DataFrame:
         size = pl.sum_horizontal(pl.col(_FIELDS).str.len_chars())
         if len(long := rows.filter(size > limits.REVIEW_CHARACTERS)):
             problem = f"a review is longer than the limit of {limits.REVIEW_CHARACTERS:,} characters."
             raise self.source.fault(problem, long["line"][0], self.unit)
-        rows = rows.with_columns(review_text(rows[name]) for name in _FIELDS)
-        rows = rows.with_columns(blank(rows[name], "nothing_more") for name in _FIELDS if name != "text")
+        fields = [name for name in _FIELDS if rows[name].count()]
+        rows = rows.with_columns(review_text(rows[name]) for name in fields)
+        rows = rows.with_columns(pl.col(_FIELDS).fill_null(""))
+        rows = rows.with_columns(blank(rows[name], "nothing_more") for name in fields if name != "text")
         is_empty = pl.all_horizontal(pl.col(_FIELDS) == "")
         rows = self._drop(rows, is_empty, "with no text")
-        rows = rows.with_columns(blank(rows[name], "default_comments") for name in _FIELDS)
+        rows = rows.with_columns(blank(rows[name], "default_comments") for name in fields)
         rows = self._drop(rows, is_empty, "with only the shop's default comment")
         if "follow_up" in self.columns:
             rows = rows.with_columns(
@@ -173,8 +188,7 @@ class Table:
         name = self.columns["rating"][0]
         is_thumbs = (match := names.match(name, "rating")) is not None and match.tier > 0
         try:
-            scale = self.options.rating_scale or names.habit(self.header, "rating_scale")
-            ratings, self.scale = read_ratings(rows["rating"], scale, is_thumbs)
+            ratings, self.scale = read_ratings(rows["rating"], self._stated_scale(rows), is_thumbs)
         except UnclearScale as spread:
             raise self.source.fault(
                 f'the ratings in "{name}" run {spread}, so their scale is unclear. Give the best rating with'
@@ -182,6 +196,19 @@ class Table:
             ) from None
         self._warn_of_unread(rows.filter(ratings.is_null()), "rating")
         return ratings
+
+    def _stated_scale(self, rows: pl.DataFrame) -> int | None:
+        """By the user, by a column of its own, by the rating's name, or by the habit of such tables."""
+        bests = rows["best_rating"].cast(pl.Float64, strict=False).drop_nulls().unique()
+        in_name = re.search(names.pattern("scale"), self.columns["rating"][0])
+        found = (
+            bests[0]
+            if len(bests) == 1
+            else in_name[1]
+            if in_name
+            else names.habit(self.header, "rating_scale")
+        )
+        return self.options.rating_scale or (int(found) if found else None)
 
     def _dates(self, rows: pl.DataFrame) -> pl.Series:
         if not self.columns.get("date"):
@@ -205,9 +232,23 @@ class Table:
 
     def _warn_of_unread(self, rows: pl.DataFrame, role: str) -> None:
         """The value is not quoted, because a warning is cached and a stray cell may be personal."""
-        if len(lines := rows.filter(~pl.col(role).str.contains(_NO_VALUE))["line"]):
+        if len(lines := rows.filter(~pl.col(role).str.contains(names.pattern("no_value")))["line"]):
             others = f", nor can {len(lines) - 1:,} more" if len(lines) > 1 else ""
             problem = f'"{self.columns[role][0]}" cannot be read as a {role}{others}.'
             self.warnings.append(
                 str(self.source.fault(f"{problem} Such reviews are kept without one.", lines[0], self.unit))
             )
+
+
+def _find_footers(cells: pl.DataFrame) -> pl.Series:
+    """Whether each row is a total or a caption: it begins as one, and has no other words."""
+    label = cells.select(pl.coalesce(pl.all())).to_series()
+    found = label.str.contains(f"{names.pattern('total')}|{names.pattern('caption')}").fill_null(False)
+    if not found.any():
+        return found
+    worded = cells.select(pl.sum_horizontal(pl.all().str.contains(r"\pL"))).to_series()
+    return found & (worded <= 1) & (label.str.len_chars() < 80)
+
+
+def _has_status(kind: str) -> pl.Expr:
+    return pl.col("status").str.contains(f"(?im)^(?:{'|'.join(names.phrases(kind))})$")

@@ -15,15 +15,21 @@ from engine.corpus.cleaning import clean_text, rewrite
 
 _LIST = r"""(?s)^\[\s*(?:["'].*["']\s*|null)?\]$"""
 _EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}"
+_PASTED_REPLY = names.pattern("pasted_reply")
 _TRANSLATED = r"(?s)^.*?\(Translated by Google\)\s*(.*?)\s*(?:\(Original\).*)?$"
 
 
 def review_text(cells: pl.Series) -> pl.Series:
     """Empty where there is only a placeholder."""
-    texts = clean_text(rewrite(cells, _LIST, lambda lists: pl.Series([_join(text) for text in lists])))
+    texts = clean_text(join_lists(cells))
+    texts = rewrite(texts, _PASTED_REPLY, lambda some: some.str.replace(_PASTED_REPLY, ""))
     texts = rewrite(texts, "@", lambda some: some.str.replace_all(_EMAIL, "[e-mail]"))
     texts = rewrite(texts, r"\(Translated by Google\)", lambda some: some.str.replace(_TRANSLATED, "${1}"))
     return blank(texts, "placeholders")
+
+
+def join_lists(cells: pl.Series) -> pl.Series:
+    return rewrite(cells, _LIST, lambda lists: pl.Series([_join(text) for text in lists]))
 
 
 def blank(texts: pl.Series, kind: str) -> pl.Series:

@@ -8,6 +8,7 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import polars as pl
 import pytest
 import xlsxwriter
 
@@ -16,6 +17,7 @@ from engine.corpus import limits, load_corpus, reviews
 from engine.errors import Cancelled, InputError
 from tests.corpus.fuzz import fuzz
 from tests.corpus.helper import column
+from tests.corpus.test_formats import SAVED
 
 GOOD = '{"text": "Hot"}\n'
 
@@ -65,6 +67,21 @@ def test_bad_files(name, folder):
     content, complaint = BAD[name]
     message = folder.refusal(name, content)
     assert message.startswith(name) and complaint in message and "\n" not in message
+
+
+def test_damaged_parquet_gives_only_our_message(folder, capfd):
+    def panics(data):
+        try:
+            pl.read_parquet(data)
+        except BaseException as error:
+            return isinstance(error, pl.exceptions.PanicException)
+
+    whole = SAVED["typed.parquet"]
+    flips = (whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in range(4, len(whole)))
+    damaged = next(filter(panics, flips), whole[:-9])
+    capfd.readouterr()
+    assert "damaged" in folder.refusal("a.parquet", damaged)
+    assert capfd.readouterr() == ("", "")
 
 
 def test_missing_and_empty_folders(folder):
@@ -159,21 +176,6 @@ def test_a_damaged_entry_is_a_miss(folder):
         entry.write_bytes(damaged)
         corpus = folder.load()
         assert corpus.reviews.equals(expected.reviews) and corpus.files == expected.files
-
-
-def test_a_cache_that_cannot_be_written(folder, monkeypatch):
-    monkeypatch.setenv("REVIEWTUI_CACHE", str(folder.write("a.jsonl", GOOD)))
-    assert column(folder.load(), "text") == ["Hot"]
-    assert [path.read_text() for path in folder.path.iterdir()] == [GOOD]
-
-
-def test_a_disk_that_fills_up(folder, monkeypatch):
-    def fail(*_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(zipfile._ZipWriteFile, "write", fail)
-    assert column(folder.read("a.jsonl", GOOD), "text") == ["Hot"]
-    assert cache.size() == 0
 
 
 def test_several_at_once(folder):

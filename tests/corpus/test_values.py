@@ -108,6 +108,7 @@ def test_unreadable_values_are_told_and_their_reviews_kept(folder):
         ('<a href="http://example.com">this</a> one<script>alert(1)</script>', "this one"),
         ("&amp;quot;ok&#34; &lt;br&gt;caf&eacute;", '"ok"\ncafé'),
         ("好nbsp;很好hellip;", "好 很好…"),
+        ("好#65292;才80065292;很好12290;大amp;小", "好，才800，很好。大&小"),
         ("\x1b[31mred\x1b[0m\x1b]0;title\x07 \u202eto\u200bo &#27;", "red too"),
         ("a\t\xa0b \r\n\r\n c\u2028d", "a b\nc\nd"),
     ],
@@ -117,7 +118,18 @@ def test_cleaning(text, cleaned):
 
 
 @pytest.mark.parametrize(
-    "text", ["I <3 it", "a<b and c>d", "<sarcasm>", "AT&T; R&D", "[bold]x[/]", "👩\u200d💻", "NÃO"]
+    "text",
+    [
+        "Order #12290; 15 amp; camp;",
+        "型号50176;",
+        "I <3 it",
+        "a<b and c>d",
+        "<sarcasm>",
+        "AT&T; R&D",
+        "[bold]x[/]",
+        "👩\u200d💻",
+        "NÃO",
+    ],
 )
 def test_what_only_resembles_markup_stays(text):
     assert clean_text(pl.Series([text])).item() == text

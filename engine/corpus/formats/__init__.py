@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from engine.corpus.formats.batch import Batch
-from engine.corpus.formats.binary import parquet_batches, workbook_batches
 from engine.corpus.formats.delimited import delimited_batches
 from engine.corpus.formats.json_rows import json_batches
+from engine.corpus.formats.parquet import parquet_batches
+from engine.corpus.formats.workbooks import workbook_batches
 from engine.corpus.source import OURS, NoReviews, Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")

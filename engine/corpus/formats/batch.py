@@ -23,6 +23,8 @@ class Batch:
     """What `lines` counts."""
     sheet: str = ""
     """Its name, in a workbook of several."""
+    titles: int = 0
+    """The lines left out above a table with no header, where they might have been data."""
 
     def trimmed(self) -> "Batch":
         """With no spaces around a cell, and null for an empty one."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.corpus import limits, names
+from engine.corpus.formats.header import SEARCHED_ROWS, find_top
 
 Record = dict[str, Any]
 _SAMPLE = 200
@@ -55,6 +56,9 @@ def _walk(
     if depth > limits.NESTING:
         raise RecursionError
     if isinstance(value, list):
+        if (records := _by_row(value)) is not None:
+            found[path] += records
+            return
         for item in value:
             if isinstance(item, str) and (not path or names.key(path[-1]) in ("reviews", "*", "")):
                 found[path].append({"text": item} | enclosing)
@@ -92,6 +96,21 @@ def _alike(nested: Record) -> bool:
     if all(isinstance(first, dict) for first in firsts):
         return bool(set(firsts[0]).intersection(*firsts))
     return all(isinstance(first, str) for first in firsts)
+
+
+def _by_row(value: list[Any]) -> list[Record] | None:
+    """The rows of a grid: a list of lists, of which one names the columns."""
+    if not value or not all(isinstance(row, list) for row in value):
+        return None
+    if any(isinstance(cell, dict | list) for row in value for cell in row):
+        return None
+    start = [[None if cell is None else str(cell) for cell in row] for row in value[:SEARCHED_ROWS]]
+    header, first, _ = find_top(start, frozenset())
+    if header is None and all(isinstance(cell, str) for row in value for cell in row):
+        return None
+    labels = header or [None] * max(map(len, value))
+    labels = [label or f"column {number}" for number, label in enumerate(labels, 1)]
+    return [dict(zip(labels, row, strict=False)) for row in value[first if header else 0 :]]
 
 
 def _by_column(value: Record) -> list[Record] | None:

@@ -1,63 +1,137 @@
-"""Finding the row that names the columns, below whatever title a person put above it."""
+"""Where a table begins: below whatever title a person put above it, and below all its rows of names."""
 
 import re
 from collections.abc import Sequence
 from statistics import median_high
+from typing import NamedTuple
 
 from engine.corpus import names
 
 SEARCHED_ROWS = 50
 Row = Sequence[str | None]
+_VALUE = re.compile(r"[\d\W]+(T[\d\W]+Z?)?|\S+@\S+|https?:.*")
+_QUESTION_CODE = re.compile(r"\s*([A-Za-z]{1,3}\d[\w.]*)?\s*")
 
 
-def known_names(row: Row, wanted: frozenset[str]) -> int:
-    return sum(names.is_known(cell) or names.key(cell) in wanted for cell in _filled(row)[:200])
+class Top(NamedTuple):
+    header: Row | None
+    first: int
+    """The position of the first row of data."""
+    known: int = 0
+    """How many of the names are familiar."""
 
 
-def find_header(rows: Sequence[Row], wanted: frozenset[str]) -> int | None:
-    """The header's position among the first rows, or None if they are all data."""
-    widths = [len(_filled(row)) for row in rows[:SEARCHED_ROWS]]
+def find_top(rows: Sequence[Row], wanted: frozenset[str]) -> Top:
+    rows = rows[:SEARCHED_ROWS]
+    position = _find_header(rows, wanted)
+    if position is None:
+        return Top(None, _count_titles(rows))
+    header, first = rows[position], position + 1
+    known = _known_names(header, wanted)
+    # Survey tools put each question's wording under its code, and more beneath that.
+    for last in (first + 1, first):
+        if rows[last:] and all(_is_more_header(row, rows[last + 1 :]) for row in rows[first : last + 1]):
+            wording = dict(enumerate(rows[first]))
+            header = [
+                wording.get(index) or name if _QUESTION_CODE.fullmatch(name or "") else name
+                for index, name in enumerate(header)
+            ]
+            return Top(header, last + 1, known)
+    return Top(header, first, known)
+
+
+def _known_names(row: Row, wanted: frozenset[str]) -> int:
+    cells = (cell for cell in filled(row)[:200] if len(cell) < 200)
+    return sum(names.is_known(cell) or names.key(cell) in wanted for cell in cells)
+
+
+def filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell and not cell.isspace()]
+
+
+def is_value(cell: str) -> bool:
+    """A number, a date, an address or a link."""
+    return bool(_VALUE.fullmatch(cell))
+
+
+def is_caption(row: Row) -> bool:
+    """A line about the file, such as `# Source: shop` or `Exported on,2024-01-02`."""
+    cells = filled(row)
+    return 0 < len(cells) <= 2 and bool(re.match(names.pattern("caption"), cells[0]))
+
+
+def _find_header(rows: Sequence[Row], wanted: frozenset[str]) -> int | None:
+    widths = [len(filled(row)) for row in rows]
     if not any(widths):
         return None
-    known = [known_names(row, wanted) if _could_name(row) else 0 for row in rows[:SEARCHED_ROWS]]
+    known = [_known_names(row, wanted) if _could_name(row) else 0 for row in rows]
     best = max(range(len(known)), key=lambda index: (known[index], widths[index]))
     # One familiar word is weak evidence: it counts only in the first row of about the table's width.
     if known[best] >= 2:
         return best
-    usual = median_high([width for width in widths if width])
-    first = next(index for index, width in enumerate(widths) if width >= min(usual, 2))
+    first = _count_titles(rows)
     # A title above a single column may itself be a familiar word, such as "Reviews".
-    titled = [index for index in range(len(known)) if known[index] and max(widths[:index], default=0) <= 1]
-    if titled := [index for index in titled if sum(widths[:index]) <= 3]:
-        return titled[-1]
-    if known[first] or _looks_like_header(rows[first], rows[first + 1 : SEARCHED_ROWS]):
+    if widths[first] == 1:
+        start = [(index, filled(row)[0]) for index, row in enumerate(rows) if widths[index] == 1][:4]
+        return max((index for index, cell in start if _names_text(cell, wanted)), default=None)
+    if known[first] or _looks_like_header(rows[first], rows[first + 1 :]):
         return first
     return None
 
 
-def _filled(row: Row) -> list[str]:
-    return [cell.strip() for cell in row if cell and not cell.isspace()]
+def _names_text(cell: str, wanted: frozenset[str]) -> bool:
+    return names.key(cell) in ("pros", "cons", *wanted) or (
+        len(cell) < 80 and bool(names.match(cell, "text"))
+    )
 
 
-def _is_value(cell: str) -> bool:
-    return bool(re.fullmatch(r"[\d\W]+(T[\d\W]+Z?)?|\S+@\S+|https?:.*", cell))
+def _count_titles(rows: Sequence[Row]) -> int:
+    """The leading rows that are empty, are captions, or fill only their first cell of several."""
+    widths = [len(filled(row)) for row in rows]
+    usual = median_high([w for w, row in zip(widths, rows, strict=True) if w and not is_caption(row)] or [0])
+    for index, row in enumerate(rows):
+        is_title = widths[index] == 1 and (usual > 1 or _stands_apart(rows[index:]))
+        if widths[index] and not is_title and not (is_caption(row) and widths[index] < max(2, usual)):
+            return index
+    return 0
+
+
+def _stands_apart(rows: Sequence[Row]) -> bool:
+    """A few words, then an empty line, then lines with none between them."""
+    shape = "".join("x" if filled(row) else " " for row in rows)
+    is_short = re.fullmatch(r"[^.!?。！？]{1,40}", filled(rows[0])[0])
+    return bool(is_short and re.fullmatch("x +xx+ *", shape))
+
+
+def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
+    return [filled([row[index] for row in rows if index < len(row)]) for index in range(width)]
+
+
+def _is_more_header(row: Row, below: Sequence[Row]) -> bool:
+    """It has no value in any of several columns that hold nothing else, and has words over one of them."""
+    if any(map(is_value, filled(row))):
+        return False
+    columns = zip(row, _columns(below, len(row)), strict=True)
+    over_values = [cell for cell, column in columns if column and all(map(is_value, column))]
+    has_words = any(not re.match(names.pattern("no_value"), cell) for cell in filled(over_values))
+    return len(over_values) >= 3 and has_words
 
 
 def _could_name(row: Row) -> bool:
-    cells = _filled(row)
-    return 2 * sum(map(_is_value, cells)) < len(cells)
+    cells = filled(row)
+    return 2 * sum(map(is_value, cells)) < len(cells)
 
 
 def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     """Unfamiliar names: words above a column of numbers, or all short above a column of long texts."""
-    cells = _filled(row)
-    if any(map(_is_value, cells)):
+    cells = filled(row)
+    if any(map(is_value, cells)):
         return False
-    columns = [_filled([other[index] for other in below if index < len(other)]) for index in range(len(row))]
+    columns = _columns(below, len(row))
     named = [column for cell, column in zip(row, columns, strict=True) if cell and column]
     if len(named) < 2:
         return False
-    if any(all(map(_is_value, column)) for column in named):
+    if any(all(map(is_value, column)) for column in named):
         return True
     longest = max(median_high([len(cell.encode()) for cell in column]) for column in named)
     repeated = any((cell or "").strip() in column for cell, column in zip(row, columns, strict=True))

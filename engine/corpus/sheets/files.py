@@ -10,11 +10,15 @@ from pathlib import Path
 
 from engine.corpus.cleaning import clean_name
 from engine.corpus.decoding import decode
+from engine.corpus.formats import WORKBOOKS
+from engine.corpus.formats.workbooks import read_grids
 from engine.corpus.sheets.mappings import sheets_from_data
 from engine.corpus.sheets.model import Sheet
 from engine.corpus.sheets.outline import Unreadable
 from engine.corpus.sheets.tables import sheets_from_rows
 from engine.corpus.sheets.text import sheet_from_text
+from engine.corpus.source import Source
+from engine.errors import InputError
 
 LARGEST_FILE = 32 * 2**20
 _NOTES = {"readme", "source", "license", "licence", "thumbs", "desktop"}
@@ -41,13 +45,14 @@ def _is_clutter(path: Path) -> bool:
 
 
 def _read(path: Path, name: str) -> list[Sheet]:
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
+    reader = _READERS.get(suffix := path.suffix.lower())
+    if reader is None and suffix not in WORKBOOKS:
         raise Unreadable("is not JSON, YAML, Markdown, text, HTML, CSV or a spreadsheet")
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise Unreadable(f"is larger than {LARGEST_FILE >> 20} MB")
-        sheets = [sheet for sheet in reader(name, path.read_bytes()) if sheet.specs]
+        found = reader(name, decode(path.read_bytes())) if reader else _workbook(Source(path, name))
+        sheets = [sheet for sheet in found if sheet.specs]
     except OSError as error:
         raise Unreadable(f"cannot be opened ({error.strerror})") from error
     except UnicodeError as error:
@@ -61,12 +66,12 @@ def _read(path: Path, name: str) -> list[Sheet]:
     return [replace(sheet, name=f"{name}#{number}") for number, sheet in enumerate(sheets, 1)]
 
 
-def _json(name: str, data: bytes) -> list[Sheet]:
-    return sheets_from_data(name, _parse_json(decode(data)))
+def _json(name: str, text: str) -> list[Sheet]:
+    return sheets_from_data(name, _parse_json(text))
 
 
-def _json_lines(name: str, data: bytes) -> list[Sheet]:
-    lines = enumerate(decode(data).split("\n"))
+def _json_lines(name: str, text: str) -> list[Sheet]:
+    lines = enumerate(text.split("\n"))
     return sheets_from_data(name, [_parse_json(line, before) for before, line in lines if line.strip()])
 
 
@@ -78,57 +83,50 @@ def _parse_json(text: str, lines_before: int = 0) -> object:
         raise Unreadable(f"is not valid JSON (line {lines_before + error.lineno}: {error.msg})") from error
 
 
-def _yaml(name: str, data: bytes) -> list[Sheet]:
+def _yaml(name: str, text: str) -> list[Sheet]:
     import yaml
 
     try:
         # This loader builds only strings, lists and mappings, so `16:9` is not read as a number in base 60.
-        documents = list(yaml.load_all(decode(data), yaml.BaseLoader))
+        documents = list(yaml.load_all(text, yaml.BaseLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise Unreadable("is not valid YAML" + (f" (line {mark.line + 1})" if mark else "")) from error
     return [sheet for document in documents for sheet in sheets_from_data(name, document)]
 
 
-def _text(name: str, data: bytes) -> list[Sheet]:
-    return [sheet_from_text(name, decode(data))]
+def _text(name: str, text: str) -> list[Sheet]:
+    return [sheet_from_text(name, text)]
 
 
-def _page(name: str, data: bytes) -> list[Sheet]:
+def _page(name: str, text: str) -> list[Sheet]:
     from engine.corpus.sheets.pages import sheet_from_page
 
-    return [sheet_from_page(name, decode(data))]
+    return [sheet_from_page(name, text)]
 
 
-def _delimited(name: str, data: bytes) -> list[Sheet]:
-    text = decode(data)
-
+def _delimited(name: str, text: str) -> list[Sheet]:
     def rows(delimiter: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
 
     def rows_split(delimiter: str) -> int:
         return sum(len(row) > 1 for row in islice(rows(delimiter), 20))
 
     try:
-        return sheets_from_rows(name, list(rows(max("\t;,", key=rows_split))))
+        return sheets_from_rows(name, list(rows(max("\t;,|", key=rows_split))))
     except csv.Error as error:
         raise Unreadable(f"is not valid CSV ({error})") from error
 
 
-def _spreadsheet(name: str, data: bytes) -> list[Sheet]:
-    import fastexcel
-
+def _workbook(source: Source) -> list[Sheet]:
     try:
-        book = fastexcel.read_excel(data)
-        tabs = [
-            book.load_sheet(tab, header_row=None, dtypes="string").to_polars() for tab in book.sheet_names
-        ]
-    except fastexcel.FastExcelError as error:
-        raise Unreadable("is damaged, protected by a password, or not a spreadsheet") from error
-    return [sheet for tab in tabs for sheet in sheets_from_rows(name, tab.fill_null("").rows())]
+        grids = [cells.fill_null("").rows() for _, cells in read_grids(source)]
+    except InputError as error:
+        raise Unreadable("is damaged, protected by a password, too large, or not a spreadsheet") from error
+    return [sheet for rows in grids for sheet in sheets_from_rows(source.name, rows)]
 
 
-_READERS: dict[str, Callable[[str, bytes], list[Sheet]]] = {
+_READERS: dict[str, Callable[[str, str], list[Sheet]]] = {
     suffix: reader
     for suffixes, reader in {
         ".json": _json,
@@ -137,7 +135,6 @@ _READERS: dict[str, Callable[[str, bytes], list[Sheet]]] = {
         ".md .markdown .txt": _text,
         ".html .htm": _page,
         ".csv .tsv": _delimited,
-        ".xlsx .xls .ods": _spreadsheet,
     }.items()
     for suffix in suffixes.split()
 }
