@@ -61,6 +61,16 @@ def test_lines_of_prose(name, above, folder):
     assert column(folder.read(name, above + "\n".join(texts)), "text") == texts
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize(
+    "line",
+    ["I like the lid, body, rating, price and all.", "Cheap;1;2;3;4", '5" wide, 1,000 W', "很好,很快,5"],
+)
+def test_a_line_of_prose_that_resembles_a_row(name, line, folder):
+    texts = [TEXTS[1], line, "Fine", "It works", TEXTS[0]]
+    assert column(folder.read(name, "\n".join(texts)), "text") == texts
+
+
 def test_totals_and_captions_are_counted_and_do_not_set_the_scale(folder):
     rows = [
         ["text", "rating"],

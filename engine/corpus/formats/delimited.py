@@ -7,7 +7,6 @@ which line a fault is.
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -133,13 +132,18 @@ def _find_layout(source: Source, lines: list[str], wanted: frozenset[str]) -> _L
     above = trial.ends[top.first - 1] if top.first else 0
     if top.header is not None:
         return _Layout(separator, column_names(source, top.header), True, above, 0, 0 if width == 1 else None)
-    is_quoted = bool(re.search(rf'(?m)(^|[{separator}] *)"[^"]*[{separator}\n]', start))
-    # Commas within sentences are followed by a space; those between cells seldom are.
-    is_spaced = separator == "," and not re.search(r'"|,[^ ]', "".join(lines[above:]))
-    if is_spaced and not trial.has_cells():
-        return None
-    spill = None if is_quoted and trial.evenness == 1 and width > 1 else trial.longest(width)
+    data = "".join(lines[above:])
     titles = sum(map(_has_content, trial.rows[: top.first]))
+    # Punctuation within sentences is followed by a space; the separator between cells seldom is.
+    is_tight = separator == "\t" or re.search(f'[{separator}][^ ]|"[{separator}]', data)
+    if width == 1 or not (trial.has_cells() or (is_tight and trial.evenness > 0.9)):
+        return (
+            _Layout(",", column_names(source, [None]), False, above, titles, 0)
+            if re.search('(?m)^"', data)
+            else None
+        )
+    is_quoted = trial.evenness == 1 and re.search(f'(?m)(^|[{separator}] *)"[^"]*[{separator}\n]', data)
+    spill = None if is_quoted else trial.longest(width)
     return _Layout(separator, column_names(source, [None] * width), False, above, titles, spill)
 
 
@@ -162,8 +166,10 @@ def _unpadded(row: list[str]) -> list[str]:
 
 
 def _usual_widths(rows: list[list[str]]) -> list[int]:
-    counts = Counter(map(len, rows)).most_common(10)
-    return sorted(width for width, count in counts if width > 1 or 4 * count >= len(rows))
+    """Those that most rows reach. A stray line of one cell does not make the table one column."""
+    lengths = sorted(map(len, rows))
+    usual = lengths[(len(lengths) - 1) // 2] if lengths else 1
+    return [width for width in dict.fromkeys(lengths) if 1 < width <= usual][:10] or [1]
 
 
 def _count_values(column: list[str]) -> int:

@@ -64,7 +64,8 @@ def _find_header(rows: Sequence[Row], wanted: frozenset[str]) -> int | None:
     widths = [len(filled(row)) for row in rows]
     if not any(widths):
         return None
-    known = [_known_names(row, wanted) if _could_name(row) else 0 for row in rows]
+    known = [_known_names(row, wanted) for row in rows]
+    known = [count if count and _could_name(rows[i], rows[i + 1 :]) else 0 for i, count in enumerate(known)]
     best = max(range(len(known)), key=lambda index: (known[index], widths[index]))
     # One familiar word is weak evidence: it counts only in the first row of about the table's width.
     if known[best] >= 2:
@@ -117,15 +118,20 @@ def _is_more_header(row: Row, below: Sequence[Row]) -> bool:
     return len(over_values) >= 3 and has_words
 
 
-def _could_name(row: Row) -> bool:
+def _could_name(row: Row, below: Sequence[Row]) -> bool:
+    """Not mostly values, nor a sentence cut at its commas: that has no rows of a table below it."""
     cells = filled(row)
-    return 2 * sum(map(is_value, cells)) < len(cells)
+    if 2 * sum(map(is_value, cells)) >= len(cells):
+        return False
+    is_prose = any(len(cell) > 40 or cell[-1] in ".!。！" for cell in cells)
+    fits = [len(other) == len(row) or any(map(is_value, filled(other))) for other in below if filled(other)]
+    return not is_prose or 2 * sum(fits) > len(fits)
 
 
 def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
     """Unfamiliar names: words above a column of numbers, or all short above a column of long texts."""
     cells = filled(row)
-    if any(map(is_value, cells)):
+    if any(map(is_value, cells)) or not _could_name(row, below):
         return False
     columns = _columns(below, len(row))
     named = [column for cell, column in zip(row, columns, strict=True) if cell and column]
