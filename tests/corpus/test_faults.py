@@ -38,6 +38,7 @@ BAD = {
     "nothing.json": ("[]", "has no rows"),
     "stars.csv": ("text,rating\n,5\n", "1 with no text"),
     "numbers.csv": ("a,b\n1,2\n", 'among "a", "b"'),
+    "unassigned.csv": ("a\u0a00,b\n1,2\n", 'among "a", "b"'),
     "report.md": ("# Reviews\n", "not a table"),
     "page.csv": ("<!DOCTYPE html><p>Sign in", "web page"),
     "zeros.csv": (bytes(range(256)) * 4 + bytes(500), "not text"),

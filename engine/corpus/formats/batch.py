@@ -45,7 +45,8 @@ def column_names(source: Source, written: Iterable[str | None]) -> list[str]:
     for number, cell in enumerate(written, 1):
         if number > limits.COLUMNS:
             raise source.fault(f"it has more than the limit of {limits.COLUMNS:,} columns.")
-        name = base = clean_name((cell or "")[:200]).strip("*^ ") or f"column {number}"
+        printable = "".join(filter(str.isprintable, clean_name((cell or "")[:200])))
+        name = base = printable.strip("*^ ") or f"column {number}"
         while name in names:
             seen[base] += 1
             name = f"{base} ({seen[base] + 1})"

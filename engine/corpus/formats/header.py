@@ -141,4 +141,5 @@ def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
         return True
     longest = max(median_high([len(cell.encode()) for cell in column]) for column in named)
     repeated = any((cell or "").strip() in column for cell, column in zip(row, columns, strict=True))
-    return not repeated and 1.5 * max(len(cell.encode()) for cell in cells) < longest
+    is_sentence = any(cell[-1] in ".!。！" for cell in cells)
+    return not repeated and not is_sentence and 1.5 * max(len(cell.encode()) for cell in cells) < longest
