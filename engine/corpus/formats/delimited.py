@@ -64,7 +64,7 @@ class _Trial:
         widths = _usual_widths([_unpadded(row) for row in self.body])
         if any(row[-1].strip() for row in self.body):
             widths = _usual_widths(self.body) + widths
-        return max(widths, key=lambda width: sum(map(_count_values, self.columns(width))), default=1)
+        return max(dict.fromkeys(widths), key=lambda width: sum(map(_count_values, self.columns(width))))
 
     @property
     def evenness(self) -> float:
@@ -169,7 +169,7 @@ def _usual_widths(rows: list[list[str]]) -> list[int]:
     """Those that most rows reach. A stray line of one cell does not make the table one column."""
     lengths = sorted(map(len, rows))
     usual = lengths[(len(lengths) - 1) // 2] if lengths else 1
-    return [width for width in dict.fromkeys(lengths) if 1 < width <= usual][:10] or [1]
+    return [width for width in dict.fromkeys(lengths) if 1 < width <= usual][:4] or [1]
 
 
 def _count_values(column: list[str]) -> int:

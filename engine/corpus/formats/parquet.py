@@ -25,6 +25,7 @@ def parquet_batches(source: Source) -> Iterator[Batch]:
         source.check_unpacked(10 * count)
         while length := int(decoder.stdout.readline() or 0):
             source.progress(first / count)
+            source.check_unpacked(length)
             if len(data := decoder.stdout.read(length)) < length:
                 break
             columns = pl.read_ipc(data).get_columns()
@@ -35,4 +36,4 @@ def parquet_batches(source: Source) -> Iterator[Batch]:
             yield Batch(cells, pl.int_range(first + 1, first + len(cells) + 1, eager=True), "Parquet", "row")
             first += len(cells)
     if decoder.returncode:
-        raise source.fault("the Parquet data is cut short or damaged.")
+        raise source.fault("the Parquet data is cut short or damaged, or does not fit in memory.")
