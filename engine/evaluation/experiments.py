@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.evaluation.items import read_texts, reference_items, segment_items
 from engine.evaluation.measures import score
 from engine.progress import Progress, part, silent
-from engine.segments.procedure import PATTERN_SETS, PUBLISHED, parse_patterns, parse_procedure
+from engine.segments.procedure import PATTERN_SETS, PUBLISHED, parse_procedure
 from engine.segments.sentiwordnet import NoLexicon, swn_polarity
 from engine.settings import Settings
 from engine.stages import find_segments
@@ -56,7 +56,6 @@ def evaluate(
     """
     settings, notes = corpus.settings, list[str]()
     check_settings(settings)
-    parse_patterns(settings.patterns)
     procedures = {parse_procedure(name): name for name in (*PUBLISHED, "default")}
     procedures.setdefault(parse_procedure(settings.procedure), settings.procedure)
     gold = _gold(corpus, reference, notes)

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from engine.errors import UsageError
 from engine.progress import Progress, silent
+from engine.segments.procedure import parse_patterns, parse_procedure
 from engine.settings import Settings
 from engine.text.reading import Reading
 from engine.topics.model import TopicModel
@@ -17,7 +18,9 @@ MOST_TOPICS = 500
 
 
 def check_settings(settings: Settings) -> None:
-    """Raises `UsageError` for settings that no model can be fitted with."""
+    """Raises `UsageError` for settings that make no sense."""
+    parse_procedure(settings.procedure)
+    parse_patterns(settings.patterns)
     if not 1 <= settings.topics <= MOST_TOPICS:
         raise UsageError(f"The number of topics must be from 1 to {MOST_TOPICS}, not {settings.topics}.")
     if settings.schedule not in ("auto", "paper"):

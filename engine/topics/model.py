@@ -1,11 +1,9 @@
 """The fitted joint sentiment-topic model, and what it says of spans of tokens."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
 from engine.arrays import Flags, Floats, Ints, expand
 from engine.text.reading import Reading
@@ -71,31 +69,6 @@ class TopicModel:
             weights[column >= 0] += self.uses[column[column >= 0]]
         distributions: Floats = weights / weights.sum(axis=1, keepdims=True)
         return distributions
-
-    def to_tables(self) -> dict[str, pl.DataFrame]:
-        def flat(values: Floats | Ints) -> pl.DataFrame:
-            return pl.DataFrame({"value": values.ravel()})
-
-        return self.summary.to_tables() | {
-            "terms": self.vocabulary.terms,
-            "shape": pl.DataFrame({"topics": [self.topic_count]}),
-            "aspect_words": flat(self.aspect_words),
-            "sentiment_words": flat(self.sentiment_words),
-            "word_polarities": flat(self.polarities),
-            "uses": flat(self.uses),
-        }
-
-    @classmethod
-    def from_tables(cls, tables: Mapping[str, pl.DataFrame]) -> "TopicModel":
-        topics = tables["shape"].item()
-        return cls(
-            Vocabulary(tables["terms"]),
-            tables["aspect_words"]["value"].to_numpy().reshape(-1, topics),
-            tables["sentiment_words"]["value"].to_numpy().reshape(-1, 2, topics),
-            tables["word_polarities"]["value"].to_numpy(),
-            tables["uses"]["value"].to_numpy().reshape(-1, topics),
-            TopicReport.from_tables(tables),
-        )
 
     @cached_property
     def _logs(self) -> Floats:

@@ -12,7 +12,7 @@ from engine import cache
 from engine.errors import Cancelled, UsageError
 from engine.progress import silent
 from engine.settings import Settings
-from engine.topics import TopicModel, fit_model
+from engine.topics import TopicReport, fit_model
 from engine.topics.rivals import fit_rival
 from tests.helpers import read
 from tests.topics.planted import TOPICS, planted
@@ -115,13 +115,11 @@ def test_bad_settings_are_refused(settings):
 )
 def test_odd_corpora_fit_and_survive_the_cache(reviews, topics):
     reading = read(*reviews)
-    fitted = fit_model(reading, Settings(topics=topics))
-    cache.store("model", fitted.to_tables())
-    model, spans = TopicModel.from_tables(cache.load("model")), sentences(reading)
-    assert model.report() == fitted.report()
+    model, spans = fit_model(reading, Settings(topics=topics)), sentences(reading)
+    cache.store("report", model.report().to_tables())
+    assert TopicReport.from_tables(cache.load("report")) == model.report()
     assert all(topic.label for topic in model.report().topics)
     polarity, _ = model.polarity(*spans)
-    assert polarity.tolist() == fitted.polarity(*spans)[0].tolist()
     assert np.isfinite(model.log_probability(*spans, model.topics(*spans), polarity >= 0)).all()
     assert model.word_topics(reading).sum(axis=1) == pytest.approx(np.ones(len(reading.words)))
     if len(reviews) > 1:
