@@ -53,6 +53,7 @@ class Catalogue:
         self._grouped = self._all[np.argsort(product[self._all], kind="stable")]
         self._counts = np.bincount(product[kept], minlength=len(names))
         self._starts = offsets(self._counts)
+        self._ranked: dict[ProductOrder, list[str]] = {}
 
         rated = kept[~np.isnan(self.rating[kept])]
         self._mean = float(self.rating[rated].mean()) if len(rated) else np.nan
@@ -62,11 +63,16 @@ class Catalogue:
         self.lift = self.rating - self._means[product]
         """How far each review's rating lies from its own product's mean."""
 
-    def __contains__(self, product: str) -> bool:
-        return product in self._numbers
+    def __contains__(self, product: str | None) -> bool:
+        return product is None or product in self._numbers
 
     def products(self, order: ProductOrder = "most reviewed") -> list[str]:
         """Those with a review that passes the filter."""
+        if order not in self._ranked:
+            self._ranked[order] = self._rank(order)
+        return self._ranked[order].copy()
+
+    def _rank(self, order: ProductOrder) -> list[str]:
         if order == "by name":
             return sorted(self.products(), key=str.casefold)
         first = {"most reviewed": -self._counts, "best rated": -self._means, "worst rated": self._means}
@@ -106,7 +112,9 @@ class Catalogue:
         if order == "oldest":
             key = np.where(self.day[newest_first] == NO_DAY, np.nan, self.day[newest_first])
         else:
-            key = self.rating[newest_first] * (1 if order == "fewest stars" else -1)
+            # A stable sort of 16-bit numbers takes linear time.
+            hundredths = self.rating[newest_first] * (100 if order == "fewest stars" else -100)
+            key = np.nan_to_num(hundredths.round(), nan=np.iinfo(np.int16).max).astype(np.int16)
         return newest_first[np.argsort(key, kind="stable")]
 
     def review(self, review: int) -> Review:

@@ -29,7 +29,7 @@ def passing(corpus: Corpus, wanted: Filter) -> Flags:
         tests += [pl.col("date") <= wanted.until] if wanted.until else []
     for name, values in wanted.facets.items():
         facet = _spelled(name, list(corpus.facets), f"{corpus.name} has no column")[0]
-        held = list(facet_values(corpus, facet))
+        held = facet_values(corpus, facet)
         allowed = [each for value in values for each in _spelled(value, held, f"No review has the {facet}")]
         tests.append(pl.lit(corpus.reviews[facet]).is_in(allowed))
     for term in wanted.terms:
@@ -43,10 +43,10 @@ def has_column(corpus: Corpus, name: str) -> bool:
     return corpus.reviews[name].null_count() < len(corpus.reviews)
 
 
-def facet_values(corpus: Corpus, facet: str) -> dict[str, int]:
-    """The reviews with each value, the commonest first."""
-    counts = corpus.reviews[facet].alias("value").drop_nulls().value_counts()
-    return dict(counts.filter(pl.col("value") != "").sort(-pl.col("count").cast(pl.Int64), "value").rows())
+def facet_values(corpus: Corpus, facet: str) -> list[str]:
+    """The commonest first."""
+    counts = corpus.reviews[facet].alias("value").value_counts().filter(pl.col("value") != "")
+    return counts.sort("count", "value", descending=[True, False])["value"].to_list()
 
 
 def term_pattern(term: str) -> str:

@@ -59,12 +59,15 @@ def summary_of(
     comparison: bool,
 ) -> Summary:
     """As `summarise`, for a caller that has the index and the catalogue already."""
+    # Only a comparison keeps its tallies: all of a large corpus's would take much memory.
+    tallies = (Tally(index, catalogue, name) for name in products)
+    compared = list(tallies) if comparison else []
     return Summary(
         catalogue.corpus.name,
         str(catalogue.filter),
         catalogue.corpus.skipped,
-        [_product(Tally(index, catalogue, name), top, order) for name in products],
-        compare([Tally(index, catalogue, name) for name in products]) if comparison else None,
+        [_product(tally, top, order) for tally in compared or tallies],
+        compare(compared) if comparison else None,
     )
 
 

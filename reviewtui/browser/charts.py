@@ -49,13 +49,9 @@ def short(count: int) -> str:
     """At most four cells."""
     if count < 1000:
         return str(count)
-    return (
-        f"{count / 1e3:.1f}k"
-        if count < 9950
-        else f"{count / 1e3:.0f}k"
-        if count < 999_500
-        else f"{count / 1e6:.1f}M"
-    )
+    if count < 9950:
+        return f"{count / 1e3:.1f}k"
+    return f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:.1f}M"
 
 
 def spark(trend: Trend | None, width: int) -> Line:

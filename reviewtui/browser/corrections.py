@@ -128,14 +128,17 @@ class Corrections:
         counts = self._session.counts
         if not counts or not counts.is_final:
             self._browser.tell("Corrections can be made once the analysis is done.")
-        return bool(counts and counts.is_final and self._session.is_counted)
+            return False
+        if not self._session.is_counted:
+            self._browser.tell("The last change is still being counted. Try again in a moment.")
+        return self._session.is_counted
 
     def _feature(self) -> tuple[FeatureTree, int] | None:
         pane = self._main.features
         if not self._is_ready() or pane.tally is None:
             return None
         if pane.feature == ROOT:
-            self._browser.tell("That stands for the whole product. Choose a feature under it.")
+            self._browser.tell(edits.NOT_A_FEATURE)
             return None
         return pane.tally.index.tree, pane.feature
 

@@ -33,7 +33,7 @@ class Job(Observer):
 
     def __init__(self, session: "Session") -> None:
         self._session = session
-        self._reported = 0.0
+        self._stage, self._reported = "", 0.0
 
     def start(
         self, work: Callable[[], Result], done: Callable[[Result], None], failed: Callable[[Exception], None]
@@ -52,8 +52,8 @@ class Job(Observer):
     def status(self, status: Status) -> None:
         if self._session.job is not self:
             raise Cancelled
-        if monotonic() - self._reported >= REPORT_EVERY:
-            self._reported = monotonic()
+        if status.stage != self._stage or monotonic() - self._reported >= REPORT_EVERY:
+            self._stage, self._reported = status.stage, monotonic()
             self._hand_over(self._session.take_status, status)
 
     def topics(self, report: "TopicReport") -> None:

@@ -14,8 +14,8 @@ def browse(path: Path, options: CorpusOptions, choices: dict[str, Any]) -> None:
     """Raises what stopped the corpus from loading, once the terminal is restored."""
     # A repaint takes the interpreter's lock many times, and would wait 5 ms for each while files load.
     sys.setswitchinterval(SWITCH_INTERVAL)
-    # Importing makes many objects and no garbage, and each full collection stalls the screen.
-    gc.set_threshold(50_000, 20, 100)
+    # Repainting leaves cycles, which are best freed a few at a time. A full collection stalls the screen.
+    gc.set_threshold(10_000, 10, 1000)
 
     from reviewtui.browser.app import Browser
 

@@ -6,26 +6,29 @@ daemons rather than Textual's workers, for which quitting would wait.
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
 from threading import Event, Thread
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from engine.corpus import CorpusOptions
-from engine.errors import ReviewError, UsageError
+from engine.errors import ReviewError
 from engine.observer import Status
 from engine.settings import Settings
 from engine.summary.filters import Filter
-from reviewtui.browser.job import Job
+from reviewtui.browser.job import Job, Result
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
     from engine.corpus import Corpus
     from engine.features.edits import Edits
+    from engine.summary.tally import Tally
     from engine.topics.report import TopicReport
+    from reviewtui.browser.counter import Counter
     from reviewtui.browser.counts import Counts, Sources
+
+    Loaded = tuple[Sources, Settings, dict[str, list[str]], Counter]
 
 LINGER = 0.2
 """Seconds on a product before it is read out of turn, so that scrolling past costs the fit nothing."""
@@ -44,6 +47,11 @@ class Host(Protocol):
     def exit(self) -> None: ...
 
 
+class Focus(NamedTuple):
+    product: str | None
+    since: float
+
+
 class Session:
     def __init__(self, host: Host, path: Path, options: CorpusOptions, choices: dict[str, Any]) -> None:
         self.host = host
@@ -57,15 +65,17 @@ class Session:
         """Why the last analysis did not finish."""
         self.fatal: Exception | None = None
         """The bad input or usage that closed the browser."""
-        self.exports: list[Thread] = []
-        self._is_first_fit = False
-        """Its settings come from the command line, so a fault in them ends the command."""
-        self._request = path, options, choices
-        self._sources: Sources | None = None
+        self.facets: dict[str, list[str]] = {}
+        """The values of each of the corpus's own columns, the commonest first."""
         self.job: Job | None = None
-        self._focus: tuple[str | None, float] = None, 0.0
+        self.focus: Focus | None = None
+        self._request = path, options, choices
         self._has_focus = Event()
-        self._to_count: SimpleQueue[Sources | None] = SimpleQueue()
+        self._is_tallying = False
+        """Whether the product in view is waiting for the counting thread."""
+        self._exports: list[Thread] = []
+        self._counter: Counter | None = None
+        self._sources: Sources | None = None
         self._counted: Sources | None = None
 
     @property
@@ -75,8 +85,8 @@ class Session:
     @property
     def is_settled(self) -> bool:
         """Whether the screen shows all that has been asked for."""
-        is_exporting = any(thread.is_alive() for thread in self.exports)
-        return self.status is None and self.is_counted and not is_exporting
+        is_exporting = any(thread.is_alive() for thread in self._exports)
+        return self.status is None and self.is_counted and not (self._is_tallying or is_exporting)
 
     @property
     def edits(self) -> "Edits":
@@ -88,14 +98,19 @@ class Session:
 
     def close(self) -> None:
         self.job = None
-        self._to_count.put(None)
-        for thread in self.exports:
+        if self._counter:
+            self._counter.close()
+        for thread in self._exports:
             thread.join()
 
-    def look_at(self, product: str | None) -> None:
-        if product != self._focus[0]:
-            self._focus = product, monotonic() if self._has_focus.is_set() else 0.0
+    def look_at(self, product: str | None) -> "Tally | None":
+        """The product's tally. A large one's may come later, and then the host is told to show it."""
+        if self.focus is None or product != self.focus.product:
+            self.focus = Focus(product, monotonic() if self.focus else 0.0)
         self._has_focus.set()
+        assert self.counts is not None
+        self._is_tallying = not self.counts.is_ready(product)
+        return None if self._is_tallying else self.counts.tally(product)
 
     def set_filter(self, wanted: Filter) -> None:
         if wanted != self.filter:
@@ -113,7 +128,6 @@ class Session:
     def refit(self, settings: Settings) -> None:
         """The lists of the last analysis stay until this one is done."""
         assert self._sources is not None
-        self._is_first_fit = False
         self.settings, self.stopped, self.status = settings, "", Status("starting", 0, None)
         self.job = job = Job(self)
         job.start(partial(_analyse, self._sources.corpus, settings, job), self._analysed, self._failed)
@@ -123,14 +137,26 @@ class Session:
         if self.job and self._sources:
             self._stop("The analysis was cancelled.")
 
+    def export(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+        """On a thread that `close` waits for."""
+
+        def run() -> None:
+            try:
+                self.host.soon(partial(done, work()))
+            except Exception as error:
+                self.host.soon(partial(self.host.tell, f"The export failed: {_cause(error)}", is_fault=True))
+
+        self._exports.append(Thread(target=run, name="export"))
+        self._exports[-1].start()
+
     def awaited(self) -> str | None:
         """The product to read out of turn. This alone is called on the analysis's thread."""
         if self._sources is None or self._sources.analysis:
             return None
         # The first product is worth a short wait: the next chance to read it may be a second away.
         self._has_focus.wait(2)
-        product, since = self._focus
-        return product if monotonic() - since >= LINGER else None
+        focus = self.focus
+        return focus.product if focus and monotonic() - focus.since >= LINGER else None
 
     def take_status(self, status: Status) -> None:
         self.status = status
@@ -144,43 +170,63 @@ class Session:
         if self._sources:
             self._recount(previews=(*self._sources.previews, preview))
 
-    def _load(self, job: "Job") -> tuple["Sources", Settings]:
+    def take_counts(self, sources: "Sources", counts: "Counts") -> None:
+        self._counted, self.counts, self._is_tallying = sources, counts, False
+        if self.job is None and self._sources and sources.analysis is self._sources.analysis:
+            self.status = None
+            self.host.show_progress()
+        self.host.show_counts()
+
+    def take_tally(self, product: str | None) -> None:
+        if self._is_tallying and self.focus and product == self.focus.product:
+            self._is_tallying = False
+            self.host.show_counts()
+
+    def not_counted(self, sources: "Sources", error: Exception) -> None:
+        if self.counts is None:
+            self._give_up(error)
+        else:
+            self.take_counts(sources, self.counts)
+            self.host.tell(f"The lists could not be counted again: {_cause(error)}", is_fault=True)
+
+    def _load(self, job: Job) -> "Loaded":
         from engine.corpus import load_corpus
         from engine.features.edits import load_edits
+        from engine.summary.search import facet_values
+        from engine.topics import check_settings
+        from reviewtui.browser.counter import Counter
         from reviewtui.browser.counts import Sources
 
         path, options, choices = self._request
         corpus = load_corpus(path, options, lambda share: job.status(Status("loading", share, None)))
         settings = replace(corpus.settings, **choices)
+        check_settings(settings)
         if corpus.reviews.is_empty():
             _analyse(corpus, settings, job)  # It raises, with the sentence that other commands give.
-        return Sources(corpus, None, (), load_edits(corpus.folder), self.filter), settings
+        sources = Sources(corpus, None, (), load_edits(corpus.folder), self.filter)
+        facets = {facet: facet_values(corpus, facet) for facet in corpus.facets}
+        return sources, settings, facets, Counter(self)
 
-    def _loaded(self, loaded: tuple["Sources", Settings]) -> None:
-        self._sources, settings = loaded
+    def _loaded(self, loaded: "Loaded") -> None:
+        self._sources, settings, self.facets, self._counter = loaded
         self.name = self._sources.corpus.name
-        warnings = self._sources.corpus.warnings
-        if warnings:
+        if warnings := self._sources.corpus.warnings:
             more = f" `reviewtui check` lists {len(warnings) - 1:,} more." * (len(warnings) > 1)
             self.host.tell(warnings[0] + more, is_fault=True)
-        Thread(target=self._keep_counting, name="counting", daemon=True).start()
         self._recount()
         self.refit(settings)
-        self._is_first_fit = True
 
     def _give_up(self, error: Exception) -> None:
         self.fatal = error
         self.host.exit()
 
     def _analysed(self, analysis: "Analysis") -> None:
-        self.job, self.status, self.topics = None, Status("counting", 1, None), analysis.topics
+        self.job, self.topics = None, analysis.topics
+        self.take_status(Status("counting", 1, None))
         self._recount(analysis=analysis, previews=())
 
     def _failed(self, error: Exception) -> None:
-        if isinstance(error, UsageError) and self._is_first_fit:
-            self._give_up(error)
-            return
-        self._stop(f"The analysis failed: {cause(error)}")
+        self._stop(f"The analysis failed: {_cause(error)}")
         self.host.tell(self.stopped, is_fault=True)
 
     def _stop(self, reason: str) -> None:
@@ -191,45 +237,12 @@ class Session:
         self.host.show_counts()
 
     def _recount(self, **changes: Any) -> None:
-        if self._sources:
+        if self._sources and self._counter:
             self._sources = replace(self._sources, **changes)
-            self._to_count.put(self._sources)
-
-    def _keep_counting(self) -> None:
-        from reviewtui.browser.counts import Counter
-
-        counter = Counter(
-            cache(lambda warning: self.host.soon(partial(self.host.tell, warning, is_fault=True)))
-        )
-        while sources := self._to_count.get():
-            if not self._to_count.empty():
-                continue
-            try:
-                counts = counter.count(sources)
-                counts.prepare(self._focus[0] if self._has_focus.is_set() else "")
-                self.host.soon(partial(self._publish, sources, counts))
-                for _ in counts.tally_large():
-                    if not self._to_count.empty():
-                        break
-            except Exception as error:
-                self.host.soon(partial(self._not_counted, sources, error))
-
-    def _publish(self, sources: "Sources", counts: "Counts") -> None:
-        self._counted, self.counts = sources, counts
-        if self.job is None and self._sources and sources.analysis is self._sources.analysis:
-            self.status = None
-            self.host.show_progress()
-        self.host.show_counts()
-
-    def _not_counted(self, sources: "Sources", error: Exception) -> None:
-        if self.counts is None:
-            self._give_up(error)
-        else:
-            self._publish(sources, self.counts)
-            self.host.tell(f"The lists could not be counted again: {cause(error)}", is_fault=True)
+            self._counter.ask(self._sources)
 
 
-def cause(error: Exception) -> str:
+def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ReviewError) else f"{type(error).__name__}: {error}"
 
 

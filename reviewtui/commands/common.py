@@ -14,6 +14,7 @@ from engine.observer import Observer, Status
 from engine.progress import Progress
 from reviewtui.bundled import find_corpus
 from reviewtui.commands.option_groups import option, option_group
+from reviewtui.progress import how_far
 
 if TYPE_CHECKING:
     import polars as pl
@@ -59,28 +60,28 @@ class StatusLine(Observer):
     """Progress on standard error, when a person is there to see it."""
 
     def status(self, status: Status) -> None:
-        left = "" if status.seconds_left is None else f" · {status.seconds_left:.0f} s left"
-        self.show(f"{status.stage} {status.share:.0%}{left}")
+        _show(f"{status.stage} {how_far(status)}")
 
     def stage(self, name: str) -> Progress:
         return lambda share: self.status(Status(name, share, None))
 
-    def show(self, text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
-
 
 @contextmanager
 def status_line() -> Iterator[StatusLine]:
-    line = StatusLine()
     try:
-        yield line
+        yield StatusLine()
     finally:
-        line.show("")
+        _show("")
 
 
 def warn(message: str) -> None:
+    _show("")
     print(message, file=sys.stderr)
+
+
+def _show(progress: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r{progress}\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 def open_corpus(path: Path, options: CorpusOptions, choices: Choices | None = None) -> "Corpus":

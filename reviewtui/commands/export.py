@@ -86,7 +86,7 @@ def command(
     wanted = Filter(
         search, parse_stars(stars), parse_day(since), parse_day(until, last=True), _facets(where or [])
     )
-    format = format or (format_of(output) if output else None) or "md"
+    format = format or (format_of(output) if output else "md")
     corpus = open_corpus(path, options, choices)
     output = None if output == Path("-") else output
     if output:

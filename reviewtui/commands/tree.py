@@ -8,6 +8,7 @@ import typer
 
 from engine.corpus import CorpusOptions
 from engine.errors import InputError
+from engine.summary.wording import counted
 from reviewtui.commands.common import Choices, CorpusPath, analysed, open_corpus, warn, with_analysis_options
 from reviewtui.commands.corpus_options import with_corpus_options
 
@@ -23,9 +24,7 @@ def command(
     path: CorpusPath,
     options: CorpusOptions,
     choices: Choices,
-    form: Annotated[
-        Literal["text", "json"], typer.Option("--format", help="JSON adds the sources.")
-    ] = "text",
+    format: Annotated[Literal["text", "json"], typer.Option(help="JSON adds the sources.")] = "text",
     sheets_only: Annotated[
         bool, typer.Option("--sheets-only", help="Leave out what is mined from reviews.")
     ] = False,
@@ -41,7 +40,7 @@ def command(
         tree = edit_tree(sheet_tree(corpus.sheets), load_edits(corpus.folder), warn)
     else:
         raise InputError(f"{corpus.folder} has no spec sheets. Put them in a folder called specs.")
-    print(json.dumps(tree.outline(), ensure_ascii=False) if form == "json" else "\n".join(_lines(tree)))
+    print(json.dumps(tree.outline(), ensure_ascii=False) if format == "json" else "\n".join(_lines(tree)))
 
 
 def _lines(tree: "FeatureTree", feature: int = 0, stem: str = "", indent: str = "") -> Iterator[str]:
@@ -49,7 +48,7 @@ def _lines(tree: "FeatureTree", feature: int = 0, stem: str = "", indent: str = 
     sheets = len({sheet for sheet, _ in tree.sources(feature)})
     notes = [
         "mined" * node.mined,
-        f"{sheets} sheet{'s' * (sheets > 1)}" * bool(sheets),
+        counted(sheets, "sheet") * bool(sheets),
         f"also {', '.join(node.aliases[:_SHOWN_ALIASES])}" * bool(node.aliases),
     ]
     yield "  · ".join(filter(None, [stem + node.name + f" ({node.unit})" * bool(node.unit), *notes]))

@@ -1,6 +1,8 @@
+import asyncio
 import json
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import polars as pl
@@ -9,6 +11,8 @@ from typer.testing import CliRunner
 
 from engine.errors import InputError, UsageError
 from engine.features.edits import Edit, apply_edits
+from engine.observer import Status
+from engine.summary.tally import Tally
 from reviewtui.browser.app import Browser
 from reviewtui.cli import app
 from tests.summary.sample import ARIA, TOPICS
@@ -53,6 +57,58 @@ async def test_the_users_place_outlasts_the_preview(browse, engine):
         assert (ui.main.products.current, ui.main.reviews.current) == (ARIA, review)
 
 
+async def test_a_new_stage_is_shown_however_soon_it_follows_the_last(browse, engine):
+    def report_and_fall_silent(observer):
+        observer.status(Status("fitting", 0.6, 300))
+        observer.status(Status("tallying", 0.612, 290))
+        engine.gate.wait(120)
+
+    engine.gate.clear()
+    engine.meanwhile = report_and_fall_silent
+    async with browse(settle=False) as ui:
+        await ui.until(lambda: "tallying" in ui.text("Header"))
+        assert "61.2% · 5 min left" in ui.text("Header")
+        engine.gate.set()
+
+
+async def test_keys_work_while_a_large_product_is_tallied(browse, engine, monkeypatch):
+    gate, threads = threading.Event(), []
+
+    def slow_tally(index, catalogue, product):
+        if product is None:
+            threads.append(threading.current_thread())
+            gate.wait(120 if index.texts else 0)
+        return Tally(index, catalogue, product)
+
+    monkeypatch.setattr("reviewtui.browser.counts.LARGE", 70)
+    monkeypatch.setattr("reviewtui.browser.counts.Tally", slow_tally)
+    async with browse() as ui:
+        await ui.press("k", "tab", "j", "enter", "y", settle=False)
+        assert "Counting…" in ui.text("#features") and "Counting…" in ui.text("#reviews")
+        gate.set()
+        await ui.settle()
+        assert "Reviews · 76" in ui.text() and "hot coffee" in ui.text("#pros")
+    assert threading.main_thread() not in threads
+
+
+async def test_a_preview_leaves_the_other_tallies_as_they_are(browse, engine, monkeypatch):
+    monkeypatch.setattr("reviewtui.browser.counts.LARGE", 1)
+    engine.gate.clear()
+    async with browse(settle=False) as ui:
+        session = ui.app.session
+        await ui.until(lambda: session.counts.is_ready(None))
+        together = session.counts.tally(None)
+        session.take_preview(replace(engine.analysis, preview_of=ARIA))
+        await ui.until(lambda: "early result" in ui.text())
+        assert session.counts.tally(None) is together
+
+
+async def test_bad_settings_close_the_app_before_any_analysis(engine, tmp_path):
+    browser = Browser(tmp_path / "shop", choices={"topics": 900})
+    await asyncio.wait_for(browser.run_async(headless=True), 60)
+    assert isinstance(browser.session.fatal, UsageError) and not engine.runs
+
+
 async def test_a_failed_fit_shows_its_cause_and_leaves_the_reviews(browse, engine):
     engine.finish = lambda settings: 1 / 0
     async with browse() as ui:
@@ -71,9 +127,9 @@ async def test_quitting_stops_the_fit(browse, engine, keys):
 
 
 async def test_bad_input_closes_the_app_with_its_sentence(tmp_path):
-    (tmp_path / "shop" / "reviews.csv").write_text("rating\n5\n")
+    (tmp_path / "shop" / "reviews.csv").touch()
     browser = Browser(tmp_path / "shop")
-    await browser.run_async(headless=True)
+    await asyncio.wait_for(browser.run_async(headless=True), 60)
     assert isinstance(browser.session.fatal, InputError) and "reviews.csv" in str(browser.session.fatal)
 
 

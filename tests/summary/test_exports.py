@@ -136,3 +136,12 @@ def test_the_command_refuses_what_would_give_an_empty_report(export):
         export("--search", "zebra")
     with pytest.raises(UsageError, match="variant=Black"):
         export("--where", "variant")
+
+
+def test_a_format_that_cannot_be_written_is_refused(export, tmp_path):
+    with pytest.raises(UsageError, match=r"cannot be a \.xlsx"):
+        export("-o", str(tmp_path / "out.XLSX"))
+    with pytest.raises(UsageError, match="md, json or csv"):
+        render(summarise(sample()), "markdown")
+    export("-o", str(tmp_path / "out.txt"))
+    assert [path.read_text("utf-8")[:2] for path in tmp_path.glob("out.*")] == ["# "]

@@ -10,6 +10,7 @@ in `aliases_of(edits)` needs the features built again.
 from engine.features.edits.apply import apply_edits, edit_tree
 from engine.features.edits.file import add_edit, load_edits, undo_edit
 from engine.features.edits.model import (
+    NOT_A_FEATURE,
     Edit,
     Edits,
     alias_feature,
@@ -25,6 +26,7 @@ from engine.features.edits.model import (
 )
 
 __all__ = [
+    "NOT_A_FEATURE",
     "Edit",
     "Edits",
     "add_edit",

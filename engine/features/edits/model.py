@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 STEP = " > "
 SIDES = {True: "pro", False: "con"}
+NOT_A_FEATURE = "That stands for the whole product. Choose a feature under it."
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def check_move(tree: FeatureTree, feature: int, under: int) -> None:
 
 def _below_root(tree: FeatureTree, feature: int) -> str:
     if feature == ROOT:
-        raise UsageError("That stands for the whole product. Choose a feature under it.")
+        raise UsageError(NOT_A_FEATURE)
     return STEP.join(tree.path(feature))
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from engine.errors import InputError
+from engine.errors import InputError, UsageError
 from engine.saving import write_whole
 
 if TYPE_CHECKING:
@@ -13,13 +13,22 @@ if TYPE_CHECKING:
 Format = Literal["md", "json", "csv"]
 USUAL_TOP: dict[Format, int] = {"md": 10, "json": 50, "csv": 50}
 """How many pros and how many cons each format lists unless told otherwise."""
+_OTHER_FORMATS = ("xlsx", "xls", "ods", "docx", "doc", "pdf", "html", "parquet", "tsv", "jsonl", "gz", "zip")
 
 
-def format_of(path: Path) -> Format | None:
-    return next((format for format in USUAL_TOP if path.suffix.lower() == f".{format}"), None)
+def format_of(path: Path, otherwise: Format = "md") -> Format:
+    """By the extension. Raises `UsageError` for one under which no program could open what we write."""
+    extension = path.suffix.lower().removeprefix(".")
+    if extension in _OTHER_FORMATS:
+        raise UsageError(f"An export cannot be a .{extension} file. End its name with .md, .json or .csv.")
+    return next((format for format in USUAL_TOP if format == extension), otherwise)
 
 
 def render(summary: "Summary", format: Format) -> str:
+    """Raises `UsageError` for an unknown format."""
+    if format not in USUAL_TOP:
+        raise UsageError(f"There is no format called {format!r}. Use md, json or csv.")
+
     from engine.summary.exports.data import as_csv, as_json
     from engine.summary.exports.markdown import as_markdown
 

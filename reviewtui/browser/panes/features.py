@@ -77,15 +77,9 @@ class FeaturesPane(Pane[int]):
         tally = self.tally
         assert tally is not None
         standing, depth = tally.standing(row), len(tally.index.paths[row])
-        fold = (
-            ""
-            if row == ROOT
-            else "  "
-            if not tally.children(row)
-            else "▾ "
-            if self.search or self._opened(tally, row)
-            else "▸ "
-        )
+        fold = "" if row == ROOT else "  "
+        if row != ROOT and tally.children(row):
+            fold = "▾ " if self.search or self._opened(tally, row) else "▸ "
         name: Line = [
             (" " * max(depth - 1, 0) * 2 + fold, "muted"),
             (tally.index.tree[row].name, "bold" if depth <= 1 else "" if standing.reviews else "muted"),
@@ -93,9 +87,8 @@ class FeaturesPane(Pane[int]):
         if standing.value:
             name.append((f"  {standing.value}", "accent"))
         figures = [(" ", ""), *balance(standing, 6 if width < 60 else 12)]
-        figures.append(
-            (f" {f'{standing.reviews:,}' if standing.reviews else '':>{len(f'{len(tally.reviews):,}')}}", "")
-        )
+        count = f"{standing.reviews:,}" if standing.reviews else ""
+        figures.append((" " + count.rjust(len(f"{len(tally.reviews):,}")), ""))
         if width >= WIDTH_FOR_TREND and tally.periods:
             figures += spark(
                 None if row == ROOT else tally.trend(tally.feature_reviews(row)), tally.periods + 1

@@ -27,11 +27,11 @@ class ReviewsPane(Pane[int]):
         self.order: ReviewOrder = "newest"
         self.subject: Subject | None = None
 
-    def load(self, subject: Subject | None, *, keep_place: bool) -> None:
+    def load(self, subject: Subject | None, why_none: str = "", *, keep_place: bool) -> None:
         self.subject = subject
         if subject is None:
             self.entitle("Reviews")
-            self.show([], empty=self.main.products.empty if self.main.session.counts else "")
+            self.show([], empty=why_none)
             return
         reviews = subject.tally.catalogue.ordered(subject.reviews, self.order)
         is_kept = keep_place and self.length and (self.cursor or self.screen.focused is self)

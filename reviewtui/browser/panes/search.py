@@ -1,4 +1,4 @@
-"""The search bar, and the line that says which reviews are being counted."""
+"""The search bar."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -9,16 +9,12 @@ from textual.containers import Horizontal
 from textual.widgets import Label
 
 from engine.summary.filters import LONGEST_SEARCH
-from engine.summary.wording import counted
 from reviewtui.browser.keys import key
-from reviewtui.browser.lines import Line, spread
 from reviewtui.browser.panes.pane import Pane
 from reviewtui.browser.panes.points import PointsPane
-from reviewtui.browser.widgets.canvas import Canvas
 from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
-    from engine.summary.catalogue import Catalogue
     from reviewtui.browser.screens.main import MainScreen
 
 
@@ -96,20 +92,3 @@ class SearchBar(Horizontal):
     def _aim(self, pane: Pane[Any]) -> None:
         self._target = pane
         self._label.update(f" Search {pane.NOUN}: ")
-
-
-class FilterLine(Canvas):
-    def __init__(self, keys: bool = True) -> None:
-        super().__init__()
-        self._keys: Line = [(" f", "key"), (" change ", "muted"), (" F", "key"), (" clear ", "muted")] * keys
-        self._words: Line = []
-        self.display = False
-
-    def load(self, catalogue: "Catalogue") -> None:
-        count = f" · {len(catalogue.reviews(None)):,} of {counted(catalogue.total)}"
-        self._words = [(" Only ", "muted"), (str(catalogue.filter), "star bold"), (count, "muted")]
-        self.display = bool(catalogue.filter)
-        self.refresh()
-
-    def line(self, y: int, width: int) -> Line:
-        return spread(self._words, self._keys, width)

@@ -18,11 +18,11 @@ from engine.summary.wording import counted, percent, sparkline
 from reviewtui.browser.charts import SIDE, SIGN, balance, mean_stars, sides
 from reviewtui.browser.keys import EVERYWHERE, key
 from reviewtui.browser.lines import Line, fit, joined, spread, width_of, wrap
-from reviewtui.browser.panes.search import FilterLine
+from reviewtui.browser.panes.header import FilterLine, Header
 from reviewtui.browser.screens.dialogs import Picker
 from reviewtui.browser.screens.exporting import open_export
-from reviewtui.browser.widgets.bars import Footer, Header
 from reviewtui.browser.widgets.canvas import Panel, Rows
+from reviewtui.browser.widgets.footer import Footer
 
 if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
@@ -148,12 +148,13 @@ class CompareScreen(Screen[None]):
         await open_export(self._main, self._products)
 
     def action_copy(self) -> None:
+        def report() -> str:
+            summary = summary_of(tally.index, tally.catalogue, products, USUAL_TOP["md"], "most said", True)
+            return render(summary, "md")
+
         if self._table.length:
-            tally = self._table.tallies[0]
-            summary = summary_of(
-                tally.index, tally.catalogue, self._products, USUAL_TOP["md"], "most said", True
-            )
-            self._main.browser.copy(render(summary, "md"), "the comparison")
+            tally, products = self._table.tallies[0], self._products
+            self._main.session.export(report, lambda text: self._main.browser.copy(text, "the comparison"))
 
     def _load(self) -> None:
         counts = self._main.session.counts

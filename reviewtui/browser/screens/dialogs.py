@@ -16,9 +16,9 @@ from engine.errors import ReviewError
 from engine.summary.filters import has_words
 from reviewtui.browser.keys import key
 from reviewtui.browser.lines import Line, harmless
-from reviewtui.browser.widgets.bars import Footer
 from reviewtui.browser.widgets.canvas import Rows
 from reviewtui.browser.widgets.choice import Choice
+from reviewtui.browser.widgets.footer import Footer
 from reviewtui.browser.widgets.text_field import TextField
 
 Answer = TypeVar("Answer")

@@ -1,4 +1,4 @@
-"""The form that exports, and the thread that writes."""
+"""The form that exports."""
 
 import os
 import re
@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING
 
 from engine.errors import UsageError
@@ -14,7 +13,6 @@ from engine.summary.exports import USUAL_TOP, Format, check_target, format_of, s
 from engine.summary.model import COMPARED
 from engine.summary.summarise import summary_of
 from reviewtui.browser.screens.dialogs import Form, Question
-from reviewtui.browser.session import cause
 from reviewtui.browser.widgets.choice import Choice
 from reviewtui.browser.widgets.text_field import TextField
 
@@ -54,27 +52,20 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
     suggest()
 
     def write(path: Path, scope: Scope, format: Format) -> None:
-        try:
-            summary = summary_of(index, catalogue, scope.products, USUAL_TOP[format], order, scope.comparison)
-            save(summary, format, path)
-            browser.soon(partial(browser.tell, f"Exported to {path.absolute()}"))
-        except Exception as error:
-            browser.soon(partial(browser.tell, f"The export failed: {cause(error)}", is_fault=True))
+        summary = summary_of(index, catalogue, scope.products, USUAL_TOP[format], order, scope.comparison)
+        save(summary, format, path)
 
     def submit() -> Awaitable[None] | None:
         if not file.value.strip():
             raise UsageError("Give the file a name.")
         path = Path(os.path.expanduser(file.value.strip()))  # noqa: PTH111 (Path's raises for "~nobody")
         check_target(path, catalogue.corpus)
-        thread = Thread(
-            target=write, args=[path, scopes[what.chosen], format_of(path) or list(FORMATS)[kind.chosen]]
-        )
+        work = partial(write, path, scopes[what.chosen], format_of(path, list(FORMATS)[kind.chosen]))
 
         def start(agreed: bool | None) -> None:
             if agreed:
                 browser.tell("Exporting…")
-                session.exports.append(thread)
-                thread.start()
+                session.export(work, lambda _: browser.tell(f"Exported to {path.absolute()}"))
 
         async def ask() -> None:
             await browser.push_screen(Question("Overwrite?", f"{path} exists already. Replace it?"), start)

@@ -2,7 +2,6 @@
 
 from engine.summary.catalogue import Catalogue
 from engine.summary.filters import LONGEST_SEARCH, Filter, format_stars, parse_day, parse_stars
-from engine.summary.search import facet_values
 from reviewtui.browser.screens.dialogs import Field, Form
 from reviewtui.browser.session import Session
 from reviewtui.browser.widgets.choice import Choice
@@ -19,8 +18,8 @@ def filter_form(session: Session, catalogue: Catalogue) -> Form:
         TextField(str(day or ""), "2024, 2024-03 or 2024-03-15") for day in (now.since, now.until)
     )
     facets = {}
-    for facet in catalogue.corpus.facets:
-        labels = [ANY, *facet_values(catalogue.corpus, facet)]
+    for facet, values in session.facets.items():
+        labels = [ANY, *values]
         facets[facet] = Choice(labels, labels.index(now.facets[facet][0], 1) if facet in now.facets else 0)
 
     def submit() -> None:

@@ -13,15 +13,17 @@ from engine.summary.filters import Filter
 from reviewtui.browser.keys import EVERYWHERE, key
 from reviewtui.browser.panes.details import Details
 from reviewtui.browser.panes.features import FeaturesPane
+from reviewtui.browser.panes.header import FilterLine, Header
 from reviewtui.browser.panes.pane import Pane
 from reviewtui.browser.panes.points import PointsPane
 from reviewtui.browser.panes.products import ProductsPane
 from reviewtui.browser.panes.reviews import ReviewsPane
-from reviewtui.browser.panes.search import FilterLine, SearchBar
+from reviewtui.browser.panes.search import SearchBar
 from reviewtui.browser.subject import ROOT, Subject
-from reviewtui.browser.widgets.bars import Footer, Header
+from reviewtui.browser.widgets.footer import Footer
 
 if TYPE_CHECKING:
+    from engine.summary.tally import Tally
     from reviewtui.browser.app import Browser
     from reviewtui.browser.corrections import Corrections
 
@@ -91,20 +93,16 @@ class MainScreen(Screen[None]):
 
     def follow(self, pane: Pane[Any], keep_place: bool = False) -> None:
         """Bring the panes after this one into line with its selection."""
-        counts, tally, waiting = self.session.counts, None, ""
-        if counts and self.products.length:
-            tally = counts.tally(self.products.current)
-            if not (counts.is_final or tally.is_preview):
-                waiting = self._why_waiting()
-        if pane is self.products:
-            self.session.look_at(self.products.current)
+        tally = self.session.look_at(self.products.current) if self.products.length else None
+        waiting = self._why_waiting(tally)
+        if is_new := pane is self.products or tally is not self.features.tally:
             self.features.load(tally, waiting)
-        if pane in (self.products, self.features):
+        if is_new or pane is self.features:
             for points in self.pros, self.cons:
                 points.load(tally, self.features.feature, waiting)
         point = self.source.current if isinstance(self.source, PointsPane) else None
         subject = Subject(tally, self.features.feature, point) if tally else None
-        self.reviews.load(subject, keep_place=keep_place)
+        self.reviews.load(subject, waiting or self.products.empty, keep_place=keep_place)
         self.details.load(Subject(tally) if tally and self.source is self.products else subject)
 
     def set_focus(
@@ -245,7 +243,12 @@ class MainScreen(Screen[None]):
     async def action_theme(self) -> None:
         await self.browser.appearance.choose()
 
-    def _why_waiting(self) -> str:
+    def _why_waiting(self, tally: "Tally | None") -> str:
+        """Empty unless the selected product's lists are still to come."""
+        if tally is None:
+            return "Counting…" if self.products.length else ""
+        if tally.is_preview or (self.session.counts and self.session.counts.is_final):
+            return ""
         if self.session.stopped:
             return (
                 f"{self.session.stopped} The reviews can still be browsed. To try again, press t and then r."

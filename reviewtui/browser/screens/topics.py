@@ -18,10 +18,11 @@ from engine.topics.report import Topic, TopicReport
 from reviewtui.browser.charts import columns
 from reviewtui.browser.keys import EVERYWHERE, key
 from reviewtui.browser.lines import Line, fit, joined, wrap
+from reviewtui.browser.panes.header import Header
 from reviewtui.browser.screens.dialogs import Form
-from reviewtui.browser.widgets.bars import Footer, Header
 from reviewtui.browser.widgets.canvas import Page, Panel
 from reviewtui.browser.widgets.choice import Choice
+from reviewtui.browser.widgets.footer import Footer
 from reviewtui.browser.widgets.text_field import TextField
 
 if TYPE_CHECKING:
@@ -148,7 +149,7 @@ class TopicsScreen(Screen[None]):
 
 
 def _name(topic: Topic, between: str) -> Line:
-    shares = f"{percent(topic.share)} of sentences", f"{percent(topic.positive_share)} positive"
+    shares = f"{percent(topic.share)} of the talk", f"{percent(topic.positive_share)} positive"
     return [(topic.label, "bold"), (between + between.join(shares), "muted")]
 
 
