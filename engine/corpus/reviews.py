@@ -64,7 +64,8 @@ def _read_tables(source: Source, options: CorpusOptions, ids: pl.Series) -> tupl
             refusals[table.sheet] = refusal
     if not tables:
         raise next(iter(refusals.values()), NoReviews(source.name, "has no rows"))
-    # Beside a sheet with a column named for reviews, a sheet that merely has sentences is notes.
-    kept = [table for table in tables if not table.is_guessed] or tables
+    # Beside a sheet with a column named for reviews, or with ratings, one that merely has sentences is notes.
+    named = [table for table in tables if not table.is_guessed]
+    kept = named or [table for table in tables if table.columns.get("rating")] or tables
     others = [*refusals, *(table.sheet for table in tables if table not in kept)]
     return kept, [f'the sheet "{name}" has no column of reviews' for name in others]

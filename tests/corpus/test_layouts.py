@@ -33,6 +33,7 @@ HEADERLESS = {
     "trailing.csv": (joined(ROWS, end=",\n"), 0),
     "total.csv": (joined([*ROWS, ["Total", "", "9", ""]]), 1),
     "title.xlsx": (as_workbook({"Sheet1": [["Our kettles"], [], *ROWS]}), 1),
+    "notes.xlsx": (as_workbook({"Read me": [["These came from our shop in May."]], "Sheet2": ROWS}), 0),
     "grid.json": (json.dumps([[a, text, int(stars), day] for a, text, stars, day in ROWS]), 0),
 }
 
