@@ -141,3 +141,12 @@ async def test_no_colour_leaves_the_cursor_and_the_sides_plain_to_see(browse, mo
         )
         assert any(ARIA in segment.text for segment in segments if segment.style.reverse)
         assert all(words in ui.text() for words in ("+ hot coffee", "− leaks", "█▒", "┏━"))
+
+
+async def test_the_other_side_of_a_point_may_be_among_the_verdicts(browse, tmp_path):
+    (tmp_path / "shop" / "features.toml").write_text(
+        '[[edit]]\nmerge_point = "not hot enough"\ninto = "junk"'
+    )
+    async with browse() as ui:
+        await ui.press("tab", "tab", "o")
+        assert "Reviews with a verdict against" in ui.text()

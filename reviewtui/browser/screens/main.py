@@ -136,7 +136,9 @@ class MainScreen(Screen[None]):
     def go_to_point(self, point: int) -> None:
         tally = self.features.tally
         assert tally is not None
-        pane = self.pros if tally.index.positive[point] else self.cons
+        positive = bool(tally.index.positive[point])
+        pane = self.pros if positive else self.cons
+        point = tally.index.overall[positive] if tally.index.is_verdict[point] else point
         if point not in pane.rows:
             self.pros.search = self.cons.search = ""
             self.go_to(tally.product, tally.index.paths[tally.index.feature[point]])
