@@ -1,7 +1,8 @@
 """The sampler against tomotopy's LDA on the same terms, one thread each: `python -m benchmarks.sampler DATA`.
 
 Ours has 7 topics with two sides, so LDA gets 14. Both are timed in CPU seconds, after a warm-up.
-Set NUMBA_CPU_NAME to `haswell` or `generic`, and NUMBA_CPU_FEATURES to "", to time it without AVX-512.
+To time it with AVX2, set NUMBA_CPU_NAME=haswell and NUMBA_CPU_FEATURES="": with the name alone, Numba still
+uses all that the processor has. TOMOTOPY_ISA=avx2 does the same for tomotopy.
 """
 
 import sys
