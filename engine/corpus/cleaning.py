@@ -97,6 +97,7 @@ def _unescape(texts: pl.Series) -> pl.Series:
 
 _STEPS: dict[str, Callable[[pl.Series], pl.Series]] = {
     "â[€„‚]|[ÃÂ]": lambda some: some.str.replace_many(_GARBLED),
+    "_x000[Dd]_": lambda some: some.str.replace_all("_x000[Dd]_", "\n"),
     f"&|amp;|{_HALF_ENTITY}|[0-9]{{4}};": _unescape,
     r"[<\[]": lambda some: _replace(some, _MARKUP),
     f"{_INVISIBLE}|{_SPACE}|{_BREAK}": lambda some: _replace(some, _CONTROLS),

@@ -1,10 +1,12 @@
 """Which column holds what, from the table of names and from what the values look like."""
 
+import re
 from collections.abc import Callable, Mapping
 
 import polars as pl
 
 from engine.corpus import dates, looks, names
+from engine.corpus.entities import is_under_reviews, weigh_entity
 from engine.corpus.looks import Sample
 from engine.corpus.options import NO_COLUMN
 from engine.corpus.source import OURS, NoReviews, Source
@@ -24,11 +26,10 @@ _FITS: dict[str, Callable[[pl.Series], bool]] = {
     **dict.fromkeys(
         ("id", "entity", "product_id"), lambda values: not values.str.contains(looks.CONTACT).any()
     ),
-    "rating": looks.is_rating,
+    "rating": lambda values: looks.is_rating(values) or looks.was_rating(values),
     "date": lambda values: dates.readable_share(values) > 0,
     "best_rating": lambda values: values.str.contains(r"^[1-9]\d{0,2}(?:\.0)?$").all(),
     "status": lambda values: values.n_unique() <= 10,
-    "answers": lambda _: True,
 }
 
 
@@ -37,6 +38,7 @@ def find_columns(source: Source, cells: pl.DataFrame, stated: Mapping[str, str])
     sample = looks.sample_of(cells)
     if any(ours <= set(map(names.key, sample)) for ours in _OUR_EXPORTS):
         raise NoReviews(source.name, OURS)
+    _refuse_unsplit(source, sample)
     columns = _stated(sample, stated)
     settled = set(columns)
     if settled.isdisjoint(_BODY) and catalogue_columns(sample):
@@ -51,6 +53,9 @@ def find_columns(source: Source, cells: pl.DataFrame, stated: Mapping[str, str])
         )
     if "id" not in settled and "id" in columns and not _identifies(sample, columns["id"][0], body[0]):
         del columns["id"]
+    # The keys of a JSON object may be its reviewers.
+    if columns.get("entity") == ["enclosing name"] and looks.are_people(sample["enclosing name"]):
+        del columns["entity"]
     if "entity" not in columns:
         _add_entity(source, cells, sample, columns, settled)
     for role in ("rating", "date"):
@@ -66,6 +71,21 @@ def add_late_columns(
     sample = looks.sample_of(cells)
     columns |= _stated(sample, stated)
     _add_named(source, sample, columns)
+
+
+def unread_words(
+    source: Source, cells: pl.DataFrame, columns: Columns, stated: Mapping[str, str]
+) -> list[str]:
+    """A warning where, for want of a header, words are left out that may be the product or the text."""
+    if {"text", "entity"} & stated.keys() or not all(map(names.is_missing, cells.columns)):
+        return []
+    free = _free(looks.sample_of(cells), columns)
+    found = [name for name, values in free.items() if looks.is_varied(values) and looks.are_labels(values)]
+    if not found:
+        return []
+    problem = f"it has no header, and the words in {listing(found)} are not read."
+    advice = "Add a header, put quotes around each text, or name the products with --entity-column."
+    return [str(source.fault(f"{problem} {advice}"))]
 
 
 def catalogue_columns(sample: Sample) -> tuple[str, str] | None:
@@ -92,6 +112,19 @@ def catalogue_columns(sample: Sample) -> tuple[str, str] | None:
 
 def listing(found: list[str]) -> str:
     return ", ".join(f'"{name}"' for name in found[:25]) + (" and more" if len(found) > 25 else "")
+
+
+def _refuse_unsplit(source: Source, sample: Sample) -> None:
+    """A spreadsheet that expects another separator puts each line of a CSV file into one cell."""
+    for name, values in sample.items() if len(sample) == 1 else ():
+        parts = re.split(
+            "[,;|]", name if name != "text" and not names.is_missing(name) else "".join(values[:1])
+        )
+        if sum(map(names.is_known, parts)) >= max(2, len(parts) / 3) and max(map(len, parts)) < 40:
+            raise source.fault(
+                "each row is in a single cell, as when a spreadsheet expects another separator."
+                " Use the file as it was downloaded, or split the cells with Text to Columns."
+            )
 
 
 def _stated(sample: Sample, stated: Mapping[str, str]) -> Columns:
@@ -181,11 +214,7 @@ def _may_be_text(name: str) -> bool:
 def _identifies(sample: Sample, name: str, text: str) -> bool:
     """A bare `id` that many texts share, or that stands outside `reviews.`, is a product's."""
     is_shared = 2 * sample[name].n_unique() <= sample[text].n_unique()
-    return names.key(name) != "id" or not (is_shared or _is_under_reviews(text))
-
-
-def _is_under_reviews(name: str) -> bool:
-    return name.casefold().startswith("reviews.")
+    return names.key(name) != "id" or not (is_shared or is_under_reviews(text))
 
 
 def _add_entity(
@@ -196,34 +225,22 @@ def _add_entity(
     if len(found) > 1:
         raise _ambiguous(source, "entity", found)
     titles = [] if "title" in settled else columns.get("title", [])
-    found += [name for name in [*free, *titles] if _is_bare_entity(name, cells, sample, columns)]
+    text = next(name for role in _BODY for name in columns.get(role, []))
+    ids = columns.get("product_id", [])
+    verdicts = {name: weigh_entity(name, cells, sample, text, ids) for name in [*free, *titles]}
+    found = found or [name for name, verdict in verdicts.items() if verdict]
+    if len(found) > 1 and names.is_missing(found[0]):
+        raise _ambiguous(source, "entity", found)
+    if not found and (unclear := [name for name, verdict in verdicts.items() if verdict is None]):
+        raise source.fault(
+            f"{listing(unclear)} could hold the names of products, or of reviewers. {_remedy('entity')}"
+            " If the file is about one product, give --entity-column none."
+        )
     if found:
         columns["entity"] = found[:1]
         if found[0] in titles:
             del columns["title"]
             _add_named(source, sample, columns)
-
-
-def _is_bare_entity(name: str, cells: pl.DataFrame, sample: Sample, columns: Columns) -> bool:
-    """A bare "name" is the reviewer's and a bare "title" the review's, unless they behave as a product's."""
-    key, values = names.key(name), sample[name]
-    if key not in ("name", "title", "handle") or values.is_empty() or not _FITS["entity"](values):
-        return False
-    text = next(name for role in _BODY for name in columns.get(role, []))
-    if key == "name" and _is_under_reviews(text):
-        return True
-    if ids := columns.get("product_id"):
-        # One to one with ids that recur.
-        pairs = cells.select(ids[0], name).drop_nulls()
-        count = pairs.n_unique()
-        is_paired = all(column.n_unique() == count for column in pairs)
-        return is_paired and 2 * count <= len(pairs) and (count > 1 or len(pairs) > 2)
-    if key == "title":
-        return (
-            len(values) >= len(sample[text]) >= 20 and looks.recurs(values) and looks.is_varied(sample[text])
-        )
-    has_people = any("mail" in names.key(other) for other in sample)
-    return key == "name" and looks.recurs(values) and not has_people and not looks.are_people(values)
 
 
 def _add_likely(sample: Sample, columns: Columns, role: str) -> None:
@@ -248,9 +265,10 @@ def _is_likely(role: str, name: str, values: pl.Series) -> bool:
     is_named = names.has_word(name, role) and not names.has_word(name, "aggregate")
     if role == "date":
         return (is_named or not values.cast(pl.Float64, strict=False).count()) and looks.is_date(values)
-    if is_named and not names.has_word(name, "entity"):
-        return looks.is_rating(values)
-    return looks.says_stars(values) or (name.startswith("column ") and looks.is_one_to_five(values))
+    if is_named:
+        # A "product rating" with decimals is the mean of them all.
+        return looks.is_one_to_five(values) if names.has_word(name, "entity") else looks.is_rating(values)
+    return looks.says_stars(values) or (names.is_missing(name) and looks.is_one_to_five(values))
 
 
 def _remedy(role: str) -> str:
@@ -259,4 +277,9 @@ def _remedy(role: str) -> str:
 
 def _ambiguous(source: Source, role: str, found: list[str]) -> InputError:
     noun = "product" if role == "entity" else role
-    return source.fault(f"the {noun} could be in any of {listing(found)}. {_remedy(role)}")
+    hint = (
+        " If they are one text, put quotes around it."
+        if role == "text" and names.is_missing(found[0])
+        else ""
+    )
+    return source.fault(f"the {noun} could be in any of {listing(found)}. {_remedy(role)}{hint}")

@@ -17,7 +17,7 @@ from engine.settings import Settings
 NAME = "corpus.toml"
 VERSION = 1
 _LARGEST = 2**20
-_READING = {"columns": dict, "date_order": str, "rating_scale": int}
+_READING = {"columns": dict, "date_order": str, "rating_scale": int, "filters": list}
 _TOP = _READING | {
     "version": int,
     "only": list,
@@ -96,7 +96,7 @@ def _options(table: Mapping[str, Any]) -> CorpusOptions:
         raise _fault(f'date_order is "{order}", but must be "dmy" or "mdy"')
     if scale is not None and not 1 <= scale <= 1000:
         raise _fault(f"rating_scale is {scale}, but must be the best rating, such as 5, 10 or 100")
-    return CorpusOptions(columns, order, scale, tuple(table.get("only", ())))
+    return CorpusOptions(columns, order, scale, tuple(table.get("only", ())), tuple(table.get("filters", ())))
 
 
 def _settings(table: Mapping[str, Any]) -> Settings:

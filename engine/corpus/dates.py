@@ -27,6 +27,10 @@ _CLEAR = [
     r"^(?<month>[0-9]{1,2}) (?<day>[0-9]{1,2}), (?<year>[0-9]{4})$",
 ]
 _EITHER = rf"(?:^|[^\d/.-])(?<a>[0-9]{{1,2}})[-/.] ?(?<b>[0-9]{{1,2}})[-/.] ?{_YEAR}(?:$|[^\d])"
+DAY_OF_MONTH = (
+    rf"(?i)^[0-9]{{1,2}}[-. ]+{_MONTH}$|^{_MONTH.replace('<month>', ':')}[- ][0-9]{{1,2}}$|^[0-9]+月[0-9]+日$"
+)
+"""What a spreadsheet makes of the ratings 4/5 and 4.5."""
 _SPREADSHEET_DAY_OF_1970 = 25569
 
 

@@ -1,6 +1,6 @@
 """The other columns that are worth filtering by, such as a variant or a country. Never anything personal."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import polars as pl
 
@@ -11,7 +11,6 @@ from engine.corpus.model import SCHEMA
 PREFIX = "facet:"
 """Keeps a facet apart from the other columns until it has its final name."""
 MOST_VALUES = 250
-_MOST_UNFAMILIAR_VALUES = 30
 _LONGEST_VALUE = 80
 _RESERVED = {*SCHEMA, "product_id", "review"}
 
@@ -23,12 +22,21 @@ def could_be_facet(name: str) -> bool:
         or name.startswith(("column ", "enclosing "))
     ):
         return False
-    if names.has_word(name, "facet"):
-        return True
-    return not any(names.has_word(name, kind) for kind in ("personal", "date"))
+    return _kind(name) in ("facet", "group") or not any(
+        names.has_word(name, kind) for kind in ("personal", "date")
+    )
 
 
-def keep_facets(columns: Iterable[pl.Series]) -> list[pl.Series]:
+def _kind(name: str) -> str | None:
+    """The last telling word decides: "Reviewer Language" is a facet, and "Platform user" personal."""
+    for word in reversed(names.words(name)):
+        for kind in ("facet", "group", "personal"):
+            if word != "name" and names.has_word(word, kind):
+                return kind
+    return None
+
+
+def keep_facets(columns: Iterable[pl.Series], stated: Collection[str]) -> list[pl.Series]:
     """Those whose values are few and short, cleaned."""
     kept = []
     for column in columns:
@@ -40,15 +48,18 @@ def keep_facets(columns: Iterable[pl.Series]) -> list[pl.Series]:
         is_version = "version" in names.key(column.name)
         if values.str.contains("@" if is_version else looks.HOLDS_CONTACT).any():
             continue
-        # Under an unfamiliar name, only values that recur and look like nobody's name are safe to store.
-        if not names.has_word(column.name, "facet") and (
-            len(values) > _MOST_UNFAMILIAR_VALUES
-            or not looks.recurs(column.drop_nulls())
-            or looks.are_people(values)
-        ):
+        if not _is_impersonal(column.drop_nulls()) and names.key(column.name) not in stated:
             continue
         kept.append(column.replace(values, clean_names(values).replace("", None)))
     return kept
+
+
+def _is_impersonal(values: pl.Series) -> bool:
+    """Under an unfamiliar name, any words could be user names."""
+    kind = _kind(values.name)
+    if kind != "facet" and not looks.recurs(values):
+        return False
+    return not looks.are_people(values) if kind in ("facet", "group") else looks.are_flags(values)
 
 
 def label_facets(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from engine.corpus import dates, ratings
+from engine.corpus import dates, names, ratings
 
 Sample = dict[str, pl.Series]
 """Some of the filled cells of each column."""
@@ -10,7 +10,8 @@ Sample = dict[str, pl.Series]
 CONTACT = r"\S@\S+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){3,7}$"
 """An e-mail or IP address."""
 HOLDS_CONTACT = CONTACT + r"|\b\d{1,3}(?:\.\d{1,3}){3}\b"
-_PERSON = r"^\p{Lu}\p{Ll}+ \p{Lu}(?:\p{Ll}+|\.)?$|\*\*"
+_SIGNATURE = r"^\p{Lu}\p{Ll}+ \p{Lu}\.$|\*\*"
+"""A surname cut to its initial, or a masked user name."""
 _WORD = r"\p{Han}|[\w&&\P{Han}]+(?:['’]\w+)?"
 _SAMPLE = 1_000
 
@@ -50,8 +51,28 @@ def recurs(values: pl.Series) -> bool:
     return 0 < 3 * len(counts) <= len(values) and 3 * (others == 1).sum() <= others.sum()
 
 
+def repeats(values: pl.Series) -> bool:
+    """As `recurs`, or as nearly as a few rows can."""
+    return recurs(values) or (len(values) < 20 and 4 * values.n_unique() <= 3 * len(values))
+
+
+def are_labels(values: pl.Series) -> bool:
+    """Words that could name something: no numbers, flags, codes, variants, ratings, dates or addresses."""
+    is_other = values.str.contains(r"^[A-Za-z]{1,2}$|^\w+[:：]").all() or values.str.contains(CONTACT).any()
+    return not is_other and is_prose(values) and not are_flags(values) and not ratings.are_stated(values)
+
+
+def are_flags(values: pl.Series) -> bool:
+    flags = "|".join([*names.phrases("yes"), *names.phrases("no")])
+    return values.str.contains(rf"(?i)^(?:{flags}|\d{{1,2}}(?:[.,]\d)?)$").all()
+
+
 def are_people(values: pl.Series) -> bool:
-    return _mean(values.unique().str.contains(_PERSON)) > 0.5
+    """Only where that shows: "Larch Cafe" has the shape of a person's name too."""
+    values = values.unique()
+    is_given = values.str.to_lowercase().str.extract(r"^(\pL+)").is_in(list(names.listed("given")))
+    is_named = is_given & ~values.str.contains(names.pattern("thing") + "|['’]s ")
+    return _mean(is_named | values.str.contains(_SIGNATURE)) > 0.5
 
 
 def is_date(values: pl.Series) -> bool:
@@ -62,12 +83,20 @@ def is_rating(values: pl.Series) -> bool:
     return ratings.readable_share(values) >= 0.3
 
 
+def was_rating(values: pl.Series) -> bool:
+    """Before a spreadsheet took 4/5 or 4.5 for a day in one of the first months, and saved it so."""
+    return (
+        _mean(values.str.contains(f"{dates.DAY_OF_MONTH}|^20\\d\\d-(?:0[1-5]-(?:05|10)|(?:05|10)-0[1-5])"))
+        > 0.5
+    )
+
+
 def says_stars(values: pl.Series) -> bool:
     return values.str.contains(r"(?i)^[★☆⭐]+$|^\S+ (?:stars?|out of \d+(?: stars)?)$").all()
 
 
 def is_one_to_five(values: pl.Series) -> bool:
-    counts_up = values.cast(pl.Float64, strict=False).diff().eq(1).all()
+    counts_up = len(values) > 1 and values.cast(pl.Float64, strict=False).diff().eq(1).all()
     return values.str.contains(r"^[1-5](?:\.[05])?$").all() and not counts_up
 
 

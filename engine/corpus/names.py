@@ -48,12 +48,15 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]", "", _unaccented(name).casefold())
 
 
+def words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(_unaccented(name))]
+
+
 @lru_cache(16384)
 def has_word(name: str, kind: str) -> bool:
     """Words run together in Chinese, and in a name like `reviewername`."""
     known, joined = listed(kind), key(name)
-    words = [word.casefold() for word in _WORD.findall(_unaccented(name))]
-    if not known.isdisjoint([*words, joined]) or any(w in joined for w in known if not w.isascii()):
+    if not known.isdisjoint([*words(name), joined]) or any(w in joined for w in known if not w.isascii()):
         return True
     is_inside = joined.__contains__ if kind in _ANYWHERE else joined.endswith
     return any(is_inside(word) for word in known if len(word) >= 4)
@@ -65,10 +68,15 @@ def is_reply(name: str) -> bool:
 
 @lru_cache(16384)
 def match(name: str, role: str) -> Match | None:
-    for indirect, spelling in _spellings(name) if role == "answers" or not is_reply(name) else ():
+    for indirect, spelling in _spellings(name) if not is_reply(name) else ():
         if found := _places(role).get(spelling):
             return Match(indirect, *found)
     return None
+
+
+def is_missing(name: str) -> bool:
+    """Whether it only stands in for a header that the column lacks."""
+    return bool(re.fullmatch(r"column \d+", name))
 
 
 def is_known(name: str) -> bool:

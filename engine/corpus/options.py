@@ -20,6 +20,8 @@ class CorpusOptions:
     """The best rating, such as 5, 10 or 100."""
     products: tuple[str, ...] = ()
     """Keep only the products whose name or id holds all the words of one of these, in any letter case."""
+    facets: tuple[str, ...] = ()
+    """Columns to filter by, besides those that are known to hold nothing personal."""
 
     def over(self, other: "CorpusOptions") -> "CorpusOptions":
         return CorpusOptions(
@@ -27,4 +29,5 @@ class CorpusOptions:
             self.date_order or other.date_order,
             self.rating_scale or other.rating_scale,
             self.products or other.products,
+            self.facets or other.facets,
         )

@@ -46,10 +46,10 @@ def product_names(cells: pl.Series) -> pl.Series:
 
 
 def clean_ids(cells: pl.Series) -> pl.Series:
-    """Null for none. A data frame with a gap in a column of whole numbers writes 7 as 7.0."""
+    """Null for none. A data frame with a gap writes 7 as 7.0, and `="007"` keeps zeros in a spreadsheet."""
     if not cells.count():
         return cells
-    return clean_names(cells).str.replace(r"^([0-9]+)\.0$", "${1}").replace("", None)
+    return clean_names(cells).str.replace(r'^([0-9]+)\.0$|^="(.*)"$', "${1}${2}").replace("", None)
 
 
 def is_catalogue(source: Source) -> bool:

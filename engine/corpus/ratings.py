@@ -5,6 +5,7 @@ from functools import cache
 import polars as pl
 
 from engine.corpus import names
+from engine.corpus.dates import DAY_OF_MONTH
 
 _NUMBER = r"-?\d{1,4}(?:[.,]\d+)?(?:e[+-]?0+[0-2]?)?"
 _FRACTION = rf"({_NUMBER})\s*(?:stars?\s*)?(?:/|out of|of|von|sur|de)\s*({_NUMBER})"
@@ -45,6 +46,11 @@ def readable_share(cells: pl.Series) -> float:
     return (parsed["stated"].count() + parsed["bare"].count()) / max(1, len(parsed))
 
 
+def are_stated(cells: pl.Series) -> bool:
+    """Whether all are ratings beyond doubt, such as "4/5" or "good"."""
+    return not _parse(cells)["stated"].has_nulls()
+
+
 def _parse(cells: pl.Series) -> pl.DataFrame:
     """For each cell, the rating on 1–5 if it `stated` its scale, or else its `bare` number."""
     stated, bare = _readers()
@@ -59,6 +65,7 @@ def _readers() -> tuple[pl.Expr, pl.Expr]:
     words = {
         word: float(stars) for stars, listed in names.table()["ratings"].items() for word in listed.split("|")
     }
+    words |= dict.fromkeys(names.phrases("yes"), 5.0) | dict.fromkeys(names.phrases("no"), 1.0)
     word = text.str.replace_all("[_ ]+", " ").str.replace(" stars?$", "")
     share = _number(text, _FRACTION) / _number(text, _FRACTION, 2)
     percent = _number(text, rf"^({_NUMBER}) ?%$") / 100
@@ -70,7 +77,7 @@ def _readers() -> tuple[pl.Expr, pl.Expr]:
         _number(text, r"(?:star|str|bubble)_?([1-5])0$"),
     )
     bare = _number(text, rf"^[^\d-]{{0,20}}({_NUMBER})\D{{0,12}}$")
-    return stated, pl.when(pl.col("stated").is_null()).then(bare)
+    return stated, pl.when(pl.col("stated").is_null() & ~text.str.contains(DAY_OF_MONTH)).then(bare)
 
 
 def _number(text: pl.Expr, pattern: str, group: int = 1) -> pl.Expr:

@@ -10,7 +10,7 @@ import polars as pl
 
 from engine.corpus import limits, names
 from engine.corpus.cleaning import clean_name
-from engine.corpus.columns import Columns, add_late_columns, find_columns
+from engine.corpus.columns import Columns, add_late_columns, find_columns, unread_words
 from engine.corpus.dates import UnclearOrder, read_dates
 from engine.corpus.facets import MOST_VALUES, PREFIX, could_be_facet, keep_facets
 from engine.corpus.formats.batch import Batch, compact
@@ -18,11 +18,14 @@ from engine.corpus.model import SCHEMA, TEXTS
 from engine.corpus.options import CorpusOptions
 from engine.corpus.products import clean_ids, matching, product_names
 from engine.corpus.ratings import UnclearScale, read_ratings
+from engine.corpus.replies import find_replies, reply_columns
 from engine.corpus.source import Source
 from engine.corpus.texts import blank, review_text
 
 OTHER_PRODUCTS = "of other products"
 _FIELDS = (*TEXTS, "follow_up")
+_ROUNDED_ID = r"^\d[.,]\d+E\+\d+$"
+"""A spreadsheet saves a long number so, and it then tells no review from another."""
 
 
 @dataclass(eq=False)
@@ -41,6 +44,8 @@ class Table:
     header: dict[str, None] = field(default_factory=dict)
     facets: dict[str, set[str | None]] = field(default_factory=dict)
     """The columns that may yet be facets, with the values seen so far."""
+    reply_marks: dict[str, None] = field(default_factory=dict)
+    """The columns that have been seen to mark a shop's rows."""
     parts: list[pl.DataFrame] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -54,9 +59,10 @@ class Table:
 
     def read(self, batches: Iterable[Batch]) -> None:
         for batch in batches:
-            footers = _find_footers(batch.cells)
-            self._learn_columns(replace(batch, cells=batch.cells.remove(footers)))
+            footers, echoes = _find_footers(batch.cells), _find_echoes(batch.cells)
+            self._learn_columns(replace(batch, cells=batch.cells.remove(footers | echoes)))
             rows = self._drop(self._by_role(batch), footers, "with a total or a note on the file")
+            rows = self._drop(rows, echoes.filter(~footers), "repeating the header")
             rows = self._with_texts(self._wanted(rows))
             self.parts.append(compact(self._with_few_values(rows)))
             self.count += len(batch.cells)
@@ -67,7 +73,10 @@ class Table:
     def finish(self, is_one_of_several: bool) -> pl.DataFrame:
         rows = pl.concat(self.parts, how="diagonal")
         self.parts.clear()
-        facets = keep_facets(rows[PREFIX + name].alias(name) for name in self.facets)
+        if rows["product_id"].filter(rows["entity"].is_null()).str.contains(_ROUNDED_ID).any():
+            problem = "a spreadsheet has rounded the products' ids, so several may be taken for one."
+            self.warnings.append(str(self.source.fault(f"{problem} Use the file as it was downloaded.")))
+        facets = keep_facets((rows[PREFIX + name].alias(name) for name in self.facets), self._stated_facets)
         self.facets = {facet.name: set() for facet in facets}
         is_named = is_one_of_several and not re.fullmatch(r"(sheet|tabelle|工作表)\d*", names.key(self.sheet))
         # A name is often left out on some of a product's rows.
@@ -87,11 +96,13 @@ class Table:
         )
 
     def described(self) -> Columns:
-        used = {name for found in self.columns.values() for name in found} | self.facets.keys()
-        return self.columns | {
-            "facet": list(self.facets),
-            "unused": [n for n in self.header if n not in used],
-        }
+        columns = self.columns | {"answers": list(self.reply_marks), "facet": list(self.facets)}
+        used = {name for found in columns.values() for name in found}
+        return columns | {"unused": [name for name in self.header if name not in used]}
+
+    @property
+    def _stated_facets(self) -> set[str]:
+        return set(map(names.key, self.options.facets))
 
     @property
     def _stem(self) -> str:
@@ -105,11 +116,14 @@ class Table:
             self.layout, self.unit = batch.layout, batch.unit
             self.skipped["taken as a title"] += batch.titles
             self.columns = find_columns(self.source, batch.cells, self.options.columns)
+            self.warnings += unread_words(self.source, batch.cells, self.columns, self.options.columns)
         elif new:
             add_late_columns(self.source, batch.cells.select(new), self.columns, self.options.columns)
         self.header |= dict.fromkeys(new)
         used = {name for role, found in self.columns.items() if role != "status" for name in found}
-        self.facets |= {name: set() for name in new if name not in used and could_be_facet(name)}
+        offered = (name for name in new if could_be_facet(name) or names.key(name) in self._stated_facets)
+        self.facets |= {name: set() for name in offered if name not in used}
+        self.reply_marks |= dict.fromkeys(reply_columns(batch.cells, self.columns.get("rating", [])))
 
     def _by_role(self, batch: Batch) -> pl.DataFrame:
         first = self.rows_before + self.count + 1
@@ -119,13 +133,11 @@ class Table:
             joined = pl.concat_str(cells, separator="\n", ignore_nulls=True) if len(cells) > 1 else None
             roles[role] = joined if joined is not None else cells[0] if cells else pl.lit(None, pl.String)
         facets = (pl.col(name).alias(PREFIX + name) for name in self.facets if name in batch.cells)
-        return batch.cells.select(*facets, **roles, line=batch.lines).with_row_index("row", first)
+        is_reply = find_replies(batch.cells, self.reply_marks)
+        rows = batch.cells.select(*facets, **roles, is_reply=is_reply, line=batch.lines)
+        return rows.with_row_index("row", first)
 
     def _wanted(self, rows: pl.DataFrame) -> pl.DataFrame:
-        # Pages of an export that were pasted together each bring their header.
-        echoes = [pl.col(role) == "\n".join(found) for role, found in self.columns.items() if found]
-        if len(echoes) > 1:
-            rows = self._drop(rows, pl.all_horizontal(echoes), "repeating the header")
         rows = self._with_merged_names(rows)
         rows = rows.with_columns(product_names(rows["entity"]), product_names(clean_ids(rows["product_id"])))
         if filters := self.options.products:
@@ -134,11 +146,9 @@ class Table:
             if matching(pl.Series([self._stem, self.sheet]), filters).any():
                 keep |= rows["entity"].is_null() & rows["product_id"].is_null()
             rows = self._drop(rows, ~keep, OTHER_PRODUCTS)
-        rows = self._drop(rows, _has_status("rejected"), "marked as spam or rejected")
-        is_answer = ~pl.col("answers").str.contains(f"(?i)^(?:false|no?)$|{names.pattern('no_value')}")
-        return self._drop(rows, _has_status("replies") | is_answer, "marked as a reply").drop(
-            "status", "answers"
-        )
+        is_rejected = pl.col("status").str.contains(f"(?im)^(?:{'|'.join(names.phrases('rejected'))})$")
+        rows = self._drop(rows, is_rejected, "marked as spam or rejected")
+        return self._drop(rows, pl.col("is_reply"), "marked as a reply").drop("status", "is_reply")
 
     def _with_merged_names(self, rows: pl.DataFrame) -> pl.DataFrame:
         """A cell that is merged over a product's reviews holds its name on the first row only."""
@@ -166,7 +176,9 @@ class Table:
             rows = rows.with_columns(
                 text=pl.concat_str("text", "follow_up", separator="\n").str.strip_chars()
             )
-        return rows.with_columns(clean_ids(rows["id"])).drop("follow_up")
+        return rows.with_columns(clean_ids(rows["id"]).str.replace(_ROUNDED_ID, "").replace("", None)).drop(
+            "follow_up"
+        )
 
     def _with_few_values(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Let go of a column as soon as it has too many values to be a facet."""
@@ -240,6 +252,12 @@ class Table:
             )
 
 
+def _find_echoes(cells: pl.DataFrame) -> pl.Series:
+    """Pages of an export that were pasted together each bring their header."""
+    matches = pl.sum_horizontal(pl.col(name) == name for name in cells.columns[:30])
+    return cells.select(matches >= 2).to_series()
+
+
 def _find_footers(cells: pl.DataFrame) -> pl.Series:
     """Whether each row is a total or a caption: it begins as one, and has no other words."""
     label = cells.select(pl.coalesce(pl.all())).to_series()
@@ -248,7 +266,3 @@ def _find_footers(cells: pl.DataFrame) -> pl.Series:
         return found
     worded = cells.select(pl.sum_horizontal(pl.all().str.contains(r"\pL"))).to_series()
     return found & (worded <= 1) & (label.str.len_chars() < 80)
-
-
-def _has_status(kind: str) -> pl.Expr:
-    return pl.col("status").str.contains(f"(?im)^(?:{'|'.join(names.phrases(kind))})$")

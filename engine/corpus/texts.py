@@ -16,6 +16,7 @@ from engine.corpus.cleaning import clean_text, rewrite
 _LIST = r"""(?s)^\[\s*(?:["'].*["']\s*|null)?\]$"""
 _EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}"
 _PASTED_REPLY = names.pattern("pasted_reply")
+_BUTTON = r"\n(?:Read|Show|See) (?:more|less)$"
 _TRANSLATED = r"(?s)^.*?\(Translated by Google\)\s*(.*?)\s*(?:\(Original\).*)?$"
 
 
@@ -23,6 +24,7 @@ def review_text(cells: pl.Series) -> pl.Series:
     """Empty where there is only a placeholder."""
     texts = clean_text(join_lists(cells))
     texts = rewrite(texts, _PASTED_REPLY, lambda some: some.str.replace(_PASTED_REPLY, ""))
+    texts = rewrite(texts, _BUTTON, lambda some: some.str.replace(_BUTTON, ""))
     texts = rewrite(texts, "@", lambda some: some.str.replace_all(_EMAIL, "[e-mail]"))
     texts = rewrite(texts, r"\(Translated by Google\)", lambda some: some.str.replace(_TRANSLATED, "${1}"))
     return blank(texts, "placeholders")

@@ -80,7 +80,7 @@ def test_facets_are_few_valued_and_never_personal(folder):
     header = "text,Country,plan,serial,REVIEWERNAME,wer,kontakt,file,^a*$"
     rows = (
         f"Review {n},{['UK', 'uk', 'US'][n % 3]},p{n % 2},s{n},bob{n % 2},"
-        f"Private {'AB'[n % 2]}.,{n % 2}@example.com,f{n % 2},{n % 2}"
+        f"Private {'AB'[n % 2]}.,{n % 2}@example.com,{n % 2},{n % 2}"
         for n in range(12)
     )
     folder.write("a.csv", "\n".join([header, *rows]))

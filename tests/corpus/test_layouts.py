@@ -50,6 +50,24 @@ def test_most_texts_hold_unquoted_commas(folder):
     assert read(folder.read("a.csv", joined(rows))) == [*[READ[0]] * 9, READ[1]]
 
 
+@pytest.mark.parametrize("separator", [",", ", "])
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_every_text_holds_unquoted_commas(count, separator, folder):
+    texts = [
+        "Worked for a few months, now it is dead",
+        "I like the lid, but the handle of it gets far too hot, and it drips",
+        "It came on time, I am glad to say",
+    ][:count]
+    corpus = folder.read("a.csv", joined([["Aria", text, "4", "2024-01-25"] for text in texts], separator))
+    assert read(corpus) == [(text, 4, "2024-01-25") for text in texts]
+    assert column(folder.read("a.csv", "\n".join(texts)), "text") == texts
+
+
+def test_words_left_unread_for_want_of_a_header_are_told(folder):
+    (warning,) = folder.read("a.csv", f"Great kettle, {TEXTS[1]}, 4\n").warnings
+    assert all(part in warning for part in ("a.csv", '"column 1"', "quotes", "--entity-column"))
+
+
 def test_no_other_column_stands_in_for_an_emptied_text(folder):
     content = joined([[product, "", *rest] for product, _, *rest in ROWS])
     assert "no column of review text" in folder.refusal("a.csv", content)
@@ -108,6 +126,12 @@ SHEETS = {
     "bars": "sep=|\n" + WIDE.replace(",", "|"),
     "empty groups": "Details,Values,,\n" + WIDE,
     "turned": "Feature,Unit,Aria,Brio,Total\nWeight,kg,2,3,5\nHeight,cm,30,25,55\nCord,m,1,2,3\n",
+    "names last": "Aria,Brio,Feature\n2 kg,3 kg,Weight\n30 cm,25 cm,Height\n1 m,2 m,Cord\n",
+    "names last, no corner": "Aria,Brio,\n2 kg,3 kg,Weight\n30 cm,25 cm,Height\n1 m,2 m,Cord\n",
+    "names last, any corner": "Aria,Brio,Name\n2 kg,3 kg,Weight\n30 cm,25 cm,Height\n1 m,2 m,Cord\n",
+    "names and units last": "Aria,Brio,Unit,Spec\n2,3,kg,Weight\n30,25,cm,Height\n1,2,m,Cord\n33,30,,Total\n",
+    "names first, any corner": "Merkmal,Aria,Brio\nWeight,2 kg,3 kg\nHeight,30 cm,25 cm\nCord,1 m,2 m\n",
+    "products last": "Weight,Height,Cord,Name\n2 kg,30 cm,1 m,Aria\n3 kg,25 cm,2 m,Brio\n",
 }
 
 

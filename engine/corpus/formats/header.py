@@ -41,7 +41,7 @@ def find_top(rows: Sequence[Row], wanted: frozenset[str]) -> Top:
 
 
 def _known_names(row: Row, wanted: frozenset[str]) -> int:
-    cells = (cell for cell in filled(row)[:200] if len(cell) < 200)
+    cells = (cell for cell in filled(row)[:200] if len(cell) < 200 and not cell.isdigit())
     return sum(names.is_known(cell) or names.key(cell) in wanted for cell in cells)
 
 
@@ -92,6 +92,8 @@ def _count_titles(rows: Sequence[Row]) -> int:
     usual = median_high([w for w, row in zip(widths, rows, strict=True) if w and not is_caption(row)] or [0])
     for index, row in enumerate(rows):
         is_title = widths[index] == 1 and (usual > 1 or _stands_apart(rows[index:]))
+        # A data frame with no names numbers its columns.
+        is_title |= widths[index] > 1 and filled(row) == list(map(str, range(widths[index])))
         if widths[index] and not is_title and not (is_caption(row) and widths[index] < max(2, usual)):
             return index
     return 0
@@ -125,13 +127,18 @@ def _could_name(row: Row, below: Sequence[Row]) -> bool:
         return False
     is_prose = any(len(cell) > 40 or cell[-1] in ".!。！" for cell in cells)
     fits = [len(other) == len(row) or any(map(is_value, filled(other))) for other in below if filled(other)]
-    return not is_prose or 2 * sum(fits) > len(fits)
+    return not is_prose or (2 * sum(fits) > len(fits) and not any(map(is_value, cells)))
 
 
 def _looks_like_header(row: Row, below: Sequence[Row]) -> bool:
-    """Unfamiliar names: words above a column of numbers, or all short above a column of long texts."""
+    """Unfamiliar names: words above a column of numbers, or all short above a column of long texts.
+
+    A clause after a comma is no name.
+    """
     cells = filled(row)
     if any(map(is_value, cells)) or not _could_name(row, below):
+        return False
+    if any(re.match(r" (?:[a-z]|I\b)\S* \S+ \S", cell or "") for cell in row):
         return False
     columns = _columns(below, len(row))
     named = [column for cell, column in zip(row, columns, strict=True) if cell and column]

@@ -1,7 +1,7 @@
 """Rows of cells → sheets: a product a row, a product a column, or one product's names and values."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from engine.corpus import names
@@ -31,7 +31,10 @@ def sheets_from_rows(name: str, rows: Sequence[Sequence[str]]) -> list[Sheet]:
     if len(header) == 2 and (not _names_product(header[0]) or _is_name_and_values(header, body)):
         return [make_sheet(name, (Entry(key, value) for key, value in grid))]
     body = _without_totals(body)
-    if not header[0] or (keys[0] in known("name_fields") and not _names_product(header[0])):
+    if (corner := _features_column(header, body)) is not None:
+        if corner:
+            header, *body = (_names_first(row, header) for row in (header, *body))
+            body = _without_totals(body)
         header, *body = map(list, zip(["name", *header[1:]], *body, strict=True))
         groups, body = [""] * len(header), _without_totals(body)
     return [make_sheet(name, _entries(groups, header, row)) for row in _with_units(body)]
@@ -50,6 +53,32 @@ def _table(rows: Sequence[Sequence[str]]) -> Grid:
 
 def _names_product(name: str) -> bool:
     return plain(name) in known("labels") or plain(name) in known("models")
+
+
+def _features_column(header: list[str], body: Grid) -> int | None:
+    """In a table with a product a column: the first or the last, whichever names the features."""
+    for side in (0, -1):
+        if plain(header[side]) in known("name_fields") and not _names_product(header[side]):
+            return None if side and _names_product(header[0]) else side
+    worded = [side for side in (0, -1) if not any(_NUMBER.match(row[side]) for row in body)]
+    # The values of one feature have one unit.
+    shapes = [[_NUMBER.sub("0", cell) if _NUMBER.match(cell) else "" for cell in row] for row in body]
+    if worded and _alike_share(shapes) > 0.5 + _alike_share(zip(*shapes, strict=True)):
+        return worded[0]
+    if not header[0]:
+        return 0
+    return -1 if not header[-1] and -1 in worded and not _names_product(header[0]) else None
+
+
+def _alike_share(lines: Iterable[Sequence[str]]) -> float:
+    pairs = [pair for line in lines for pair in pairwise(filter(None, line))]
+    return sum(first == second for first, second in pairs) / len(pairs) if pairs else 0.5
+
+
+def _names_first(row: list[str], header: list[str]) -> list[str]:
+    """The last column brought to the front, with the units if they stand beside it."""
+    moved = 2 if plain(header[-2]) in known("unit_fields") else 1
+    return [*reversed(row[-moved:]), *row[:-moved]]
 
 
 def _are_groups(upper: list[str], lower: list[str]) -> bool:
