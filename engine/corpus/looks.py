@@ -52,8 +52,10 @@ def recurs(values: pl.Series) -> bool:
 
 
 def repeats(values: pl.Series) -> bool:
-    """As `recurs`, or as nearly as a few rows can."""
-    return recurs(values) or (len(values) < 20 and 4 * values.n_unique() <= 3 * len(values))
+    """Less than `recurs` asks. The commonest value, which may be "Anonymous", counts only in a few rows."""
+    counts = values.unique_counts().sort()
+    counts = counts[:-1] if len(values) >= 20 and len(counts) > 1 else counts
+    return 4 * len(counts) <= 3 * counts.sum()
 
 
 def are_labels(values: pl.Series) -> bool:
@@ -72,7 +74,7 @@ def are_people(values: pl.Series) -> bool:
     values = values.unique()
     is_given = values.str.to_lowercase().str.extract(r"^(\pL+)").is_in(list(names.listed("given")))
     is_named = is_given & ~values.str.contains(names.pattern("thing") + "|['’]s ")
-    return _mean(is_named | values.str.contains(_SIGNATURE)) > 0.5
+    return _mean(is_named | values.str.contains(_SIGNATURE)) > (0.5 if len(values) < 20 else 0.15)
 
 
 def is_date(values: pl.Series) -> bool:

@@ -12,6 +12,7 @@ from engine import cache
 from engine.corpus import names
 from engine.corpus.cleaning import clean_name
 from engine.corpus.formats import read_batches
+from engine.corpus.formats.sections import with_sections
 from engine.corpus.model import FileReport
 from engine.corpus.options import CorpusOptions
 from engine.corpus.source import NoReviews, Source
@@ -58,7 +59,7 @@ def _read_tables(source: Source, options: CorpusOptions, ids: pl.Series) -> tupl
     for sheet, group in groupby((batch for batch in batches if len(batch.cells)), lambda batch: batch.sheet):
         table = Table(source, options, ids, clean_name(sheet), rows_before=sum(t.count for t in tables))
         try:
-            table.read(group)
+            table.read(with_sections(group))
             tables.append(table)
         except NoReviews as refusal:
             refusals[table.sheet] = refusal

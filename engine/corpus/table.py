@@ -65,6 +65,7 @@ class Table:
             rows = self._drop(rows, echoes.filter(~footers), "repeating the header")
             rows = self._with_texts(self._wanted(rows))
             self.parts.append(compact(self._with_few_values(rows)))
+            self.skipped["naming a product"] += batch.headings
             self.count += len(batch.cells)
             if self.count - self.skipped.total() > limits.REVIEWS:
                 problem = f"it has more than the limit of {limits.REVIEWS:,} reviews."

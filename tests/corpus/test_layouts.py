@@ -115,6 +115,17 @@ def test_a_name_merged_over_its_reviews(folder):
     assert column(corpus, "entity") == ["Aria", "a", "Aria", "a"]
 
 
+def test_a_name_on_a_row_above_its_reviews(folder):
+    rows = [["Review", "Stars", "Date"], ["Aria"], ["Hot", *ROWS[0][2:]], ["Brio"], ["Cold", *ROWS[1][2:]]]
+    for name, content in {"a.csv": joined(rows), "a.xlsx": as_workbook({"Sheet1": rows})}.items():
+        assert folder.read(name, content).reviews["entity", "text"].rows() == [
+            ("Aria", "Hot"),
+            ("Brio", "Cold"),
+        ]
+    assert folder.read("a.csv", joined(rows)).files[0].skipped == {"naming a product": 2}
+    assert len(folder.read("a.csv", joined(rows[:3])).reviews) == 2
+
+
 WIDE = "Name,Weight,Height,Cord\nAria,2 kg,30 cm,1 m\nBrio,3 kg,25 cm,2 m\n"
 BARE = "Aria,2,30,1 m\nBrio,3,25,2 m\n"
 SHEETS = {

@@ -56,6 +56,11 @@ def test_labels_that_could_be_either_are_asked_about(header, name, folder):
     assert set(column(folder.load(columns={"entity": name}), "entity")) == {"Private", "Brio"}
 
 
+def test_many_products_with_two_reviews_each(folder):
+    corpus = folder.read("a.csv", "".join(f"Aria {n // 2},{TEXTS[n % 3]},4\n" for n in range(40)))
+    assert corpus.reviews["entity"].n_unique() == 20
+
+
 @pytest.mark.parametrize(("authors", "products"), [(12, {"Aria", "Brio"}), (2, {"a"})])
 def test_a_bare_name_beside_its_author(authors, products, folder):
     rows = (f"{['Aria', 'Brio'][n % 2]},u{n % authors},Hot\n" for n in range(12))

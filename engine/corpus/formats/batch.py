@@ -25,6 +25,8 @@ class Batch:
     """Its name, in a workbook of several."""
     titles: int = 0
     """The lines left out above a table with no header, where they might have been data."""
+    headings: int = 0
+    """The rows left out because they only named the product of those below."""
 
     def trimmed(self) -> "Batch":
         """With no spaces around a cell, and null for an empty one."""
