@@ -22,9 +22,11 @@ _LABELS = {
     "entity": "product",
     "product_id": "product id",
     "rating": "rating",
+    "best_rating": "best rating",
     "date": "date",
     "id": "id",
     "status": "status",
+    "answers": "reply to",
     "facet": "filters",
     "unused": "not used",
 }
