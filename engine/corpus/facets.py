@@ -11,6 +11,8 @@ from engine.corpus.model import SCHEMA
 PREFIX = "facet:"
 """Keeps a facet apart from the other columns until it has its final name."""
 MOST_VALUES = 250
+_MOST_UNFAMILIAR_VALUES = 30
+_HANDLE = r"^(?:\p{Ll}{3,}\d+|\w*\p{Ll}\p{Lu}\p{Ll}+\d+|\pL{2,}[._]\pL+\d+|\pL{3,}\.\pL{3,})$"
 _LONGEST_VALUE = 80
 _RESERVED = {*SCHEMA, "product_id", "review"}
 
@@ -55,11 +57,13 @@ def keep_facets(columns: Iterable[pl.Series], stated: Collection[str]) -> list[p
 
 
 def _is_impersonal(values: pl.Series) -> bool:
-    """Under an unfamiliar name, any words could be user names."""
+    """Under an unfamiliar name, the values must be few, recur, and look like nobody's name or handle."""
     kind = _kind(values.name)
     if kind != "facet" and not looks.recurs(values):
         return False
-    return not looks.are_people(values) if kind in ("facet", "group") else looks.are_flags(values)
+    if kind is None and (values.n_unique() > _MOST_UNFAMILIAR_VALUES or values.str.contains(_HANDLE).any()):
+        return False
+    return not looks.are_people(values)
 
 
 def label_facets(table: pl.DataFrame, labels: dict[str, str]) -> pl.DataFrame:

@@ -73,11 +73,12 @@ def test_recurring_user_names_are_no_filter(name, folder):
     assert b"rivate" not in cached()
 
 
-def test_a_filter_is_familiar_or_asked_for(folder):
+def test_a_filter_has_few_plain_values_or_is_asked_for(folder):
     assert folder.read("a.csv", labelled(("Twin", "Suite"), "Room type,text,rating\n")).facets == (
         "Room type",
     )
-    assert folder.read("a.csv", labelled(("Dark", "Light"), "Roast,text,rating\n")).facets == ()
+    assert folder.read("a.csv", labelled(("Dark", "Light"), "Roast,text,rating\n")).facets == ("Roast",)
+    assert folder.read("a.csv", labelled(("dark2", "light3"), "Roast,text,rating\n")).facets == ()
     folder.write("corpus.toml", 'filters = ["roast"]')
     assert folder.load().facets == ("Roast",)
 
