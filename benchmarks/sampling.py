@@ -32,7 +32,9 @@ class Result:
         spans = reading, candidates["first"].to_numpy(), candidates["stop"].to_numpy()
         self.topic, self.positive = model.topics(*spans), model.polarity(*spans)[0] >= 0
         self.segments = (
-            find_segments(reading, model, Settings(), silent).select("first", "stop", "positive").unique()
+            find_segments(reading, model, Settings(), silent, None)
+            .select("first", "stop", "positive")
+            .unique()
         )
 
     def agreement(self, other: "Result") -> tuple[float, float, float]:

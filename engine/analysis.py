@@ -10,7 +10,7 @@ from engine.features.tree import FeatureTree
 from engine.settings import Settings
 from engine.topics.report import TopicReport
 
-_TABLES = ("segments", "points", "mentions", "descriptors")
+_TABLES = ("segments", "points", "wordings", "mentions", "descriptors")
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,12 @@ class Analysis:
     (null with no target), `positive`, `confidence`, `point`, `feature`."""
     points: pl.DataFrame
     """Segments that say the same: `text`, `positive`, `feature`, `overall` (a bare verdict, such as
-    "love it"), `opposite` (the point that disputes it, or null), `vague` (no wording of it is clear alone,
-    so it is listed last)."""
+    "love it"), `bare` (a mere verdict on its feature), `opposite` (the point that disputes it, or null),
+    `within` (the broader point that it is a case of, or null), `vague` (no wording of it is clear alone, so
+    it is listed last)."""
+    wordings: pl.DataFrame
+    """A product's own name for a point, where that is not the point's `text`: `point`, `text`, and the
+    `review` that it is from."""
     tree: FeatureTree
     mentions: pl.DataFrame
     """`review`, `field`, `start`, `end`, `feature`, `kind` (explicit, implicit or mined)."""

@@ -8,7 +8,7 @@ from engine.corpus import Corpus
 from engine.errors import InputError
 from engine.features.edits import aliases_of, apply_edits, load_edits
 from engine.observer import Observer
-from engine.segments.procedure import parse_patterns, parse_procedure
+from engine.segments.procedure import parse_procedure
 from engine.settings import Settings
 from engine.topics import check_settings
 
@@ -21,7 +21,6 @@ def analyse(corpus: Corpus, settings: Settings | None = None, observer: Observer
     """
     settings = settings or corpus.settings
     procedure = parse_procedure(settings.procedure)
-    parse_patterns(settings.patterns)
     check_settings(settings)
     if corpus.reviews.is_empty():
         raise InputError(

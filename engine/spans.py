@@ -37,10 +37,21 @@ def span_lines(spans: pl.DataFrame, analysis: "Analysis", **more: pl.Expr | pl.S
 
 
 def segment_lines(analysis: "Analysis") -> pl.DataFrame:
+    product = analysis.corpus.reviews["entity"]
+    said, named = (
+        table.with_columns(pl.col("point").cast(pl.Int64), product=product.gather(table["review"]))
+        for table in (analysis.segments["review", "point"], analysis.wordings)
+    )
+    own = said.join(
+        named.unique(["product", "point"], keep="last"),
+        on=["product", "point"],
+        how="left",
+        maintain_order="left",
+    )
     return span_lines(
         analysis.segments,
         analysis,
         target=quote(analysis.segments, analysis.corpus.reviews, "target_start", "target_end"),
         polarity=pl.when("positive").then(pl.lit("positive")).otherwise(pl.lit("negative")),
-        point=analysis.points["text"].gather(analysis.segments["point"]),
+        point=own["text"].fill_null(analysis.points["text"].gather(own["point"])),
     )

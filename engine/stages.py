@@ -1,9 +1,9 @@
 """The stages in order, for the whole corpus or for a preview of one product."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
-from threading import Thread
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +12,8 @@ import polars as pl
 from engine.analysis import Analysis
 from engine.clock import Clock
 from engine.corpus import Corpus
-from engine.features.build import build_features
+from engine.features.build import build_features, survey
+from engine.features.descriptors import describe
 from engine.features.tree import Route
 from engine.observer import Observer
 from engine.progress import Progress, part
@@ -22,7 +23,7 @@ from engine.settings import Settings
 from engine.summary.points import gather_points
 from engine.text.read import read_reviews, text_bytes
 from engine.text.reading import Reading
-from engine.threads import sharing_cores
+from engine.threads import meanwhile, sharing_cores
 from engine.topics import fit_model, warm_up
 
 if TYPE_CHECKING:
@@ -53,13 +54,14 @@ class Run:
 
     @sharing_cores()
     def whole(self) -> Analysis:
-        _wait(_started(lambda: import_module("engine.text.kernel")), self.clock.stage(COMPILING))
+        # Numba compiles once after an install.
+        meanwhile(lambda: import_module("engine.text.kernel"))(self.clock.stage(COMPILING))
         self._watched(READING)(0)
-        sampler = _started(warm_up)
+        sampler = meanwhile(warm_up)
         reading = read_reviews(self.corpus.reviews, self._watched(READING))
-        _wait(sampler, self._watched(PREPARING))
+        sampler(self._watched(PREPARING))
         model = fit_model(reading, self.settings, self._watched(FITTING), self.observer.topics)
-        return self._finish(self.corpus, reading, model, self.clock.stage(TALLYING))
+        return self._finish(self.corpus, reading, model, self._watched(TALLYING))
 
     def _watched(self, stage: str) -> Progress:
         """Report the stage's progress, and take the chance to preview a product that is waited for."""
@@ -93,13 +95,23 @@ class Run:
         self, corpus: Corpus, reading: Reading, model: "TopicModel | None", progress: Progress
     ) -> Analysis:
         progress(0)
-        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.15))
-        features = build_features(corpus, reading, segments, model, self.aliases, part(progress, 0.15, 0.6))
-        segments = _located(
-            segments.with_columns(feature=features.segment_feature, is_general=features.segment_is_general),
-            reading,
+        surveyed = meanwhile(lambda: survey(corpus, reading, self.aliases))
+        ratings = corpus.reviews["rating"]
+        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.15), ratings)
+        targets = surveyed(part(progress, 0.15, 0.2))
+        features = build_features(
+            corpus, reading, targets, segments, model, self.aliases, part(progress, 0.2, 0.5)
         )
-        segments, points = gather_points(segments, reading, corpus.reviews, model, part(progress, 0.6, 1))
+        segments = _located(segments, reading).with_columns(
+            feature=features.segment_feature,
+            is_general=features.segment_is_general,
+            is_exact=features.segment_is_exact,
+        )
+        described = meanwhile(partial(describe, segments, reading))
+        segments, points, wordings = gather_points(
+            segments, reading, corpus.reviews, model, part(progress, 0.5, 1)
+        )
+        descriptors = described(part(progress, 1, 1))
         progress(1)
         return Analysis(
             corpus,
@@ -117,32 +129,24 @@ class Run:
                 "feature",
             ).sort("review", "field", "start", "target_start", maintain_order=True),
             points,
+            wordings,
             features.tree,
             features.mentions,
-            features.descriptors,
+            descriptors,
             _unread(corpus, reading),
             model.report() if model else None,
         )
 
 
-def _started(work: Callable[[], object]) -> Thread:
-    """Numba compiles once after an install and cannot be interrupted, so it gets a thread of its own."""
-    thread = Thread(target=work, name="compile", daemon=True)
-    thread.start()
-    return thread
-
-
-def _wait(thread: Thread, progress: Progress) -> None:
-    while thread.is_alive():
-        progress(0)
-        thread.join(0.1)
-
-
 def find_segments(
-    reading: Reading, model: "TopicModel | None", settings: Settings, progress: Progress
+    reading: Reading,
+    model: "TopicModel | None",
+    settings: Settings,
+    progress: Progress,
+    ratings: pl.Series | None,
 ) -> pl.DataFrame:
     if model is None or parse_procedure(settings.procedure).is_default:
-        return default_segments(reading, model, parse_patterns(settings.patterns))
+        return default_segments(reading, model, parse_patterns(settings.patterns), ratings, progress)
 
     from engine.segments.published import run_procedure
 

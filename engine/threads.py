@@ -4,9 +4,10 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
+from threading import Thread
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -19,7 +20,7 @@ Result = TypeVar("Result")
 SWITCH_INTERVAL = 0.0005
 """A thread in NumPy asks for the interpreter's lock after every call, and by default would wait 5 ms each
 time that another is in plain Python."""
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 """The stages make many small objects and no cycles, and each full collection stops every thread."""
 
 
@@ -28,7 +29,7 @@ def sharing_cores() -> Iterator[None]:
     """Our matrices are small, so a thread a batch is faster than BLAS's own threads."""
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 100, 100)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 10, 1000)
     try:
         with _libraries().limit(limits=1, user_api="blas"):
             yield
@@ -49,6 +50,28 @@ def on_every_core(
                 progress(done / len(parts))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[Progress], Result]:
+    """Start work that cannot be interrupted, in a thread that need not end before the process does.
+
+    Returns the way to wait for it, which gives `progress` its chances to raise.
+    """
+    outcome = Future[Result]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    def result(progress: Progress) -> Result:
+        while not wait([outcome], 0.1).done:
+            progress(0)
+        return outcome.result()
+
+    Thread(target=run, name="meanwhile", daemon=True).start()
+    return result
 
 
 @cache

@@ -1,6 +1,7 @@
 """The `reviewtui` command."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -62,3 +63,8 @@ def main() -> None:
     except ReviewError as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_USAGE if isinstance(error, UsageError) else BAD_INPUT)
+    except OSError as error:
+        # Most often a full disk. What is left of the output is dropped, or exiting would try it again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(f"{error.filename or 'Writing failed'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(BAD_INPUT)

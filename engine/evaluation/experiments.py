@@ -72,7 +72,9 @@ def evaluate(
 
     def scores(name: str, model: TopicModel, settings: Settings, progress: Progress) -> Iterator[_Row]:
         found = segment_items(
-            find_segments(reading, model, settings, progress), reading, corpus.reviews["entity"]
+            find_segments(reading, model, settings, progress, corpus.reviews["rating"]),
+            reading,
+            corpus.reviews["entity"],
         )
         for side, positive in _SIDES.items():
             if len(references := gold.filter(positive=positive)):

@@ -1,9 +1,9 @@
-"""The stage as a whole: the tree, where reviews mention it, and what they say."""
+"""The stage as a whole: the tree, where reviews mention it, and what each segment is about."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +12,6 @@ import polars as pl
 from engine.corpus import Corpus
 from engine.features.clusters import sheet_names
 from engine.features.cues import implied
-from engine.features.descriptors import describe
 from engine.features.distinct import map_distinct
 from engine.features.families import Families
 from engine.features.grouping import Outline
@@ -22,10 +21,11 @@ from engine.features.merge import listed_on, merge_sheets
 from engine.features.mining import mine
 from engine.features.names import Claim, Names
 from engine.features.shape import shape
-from engine.features.targets import Targets, find_targets
+from engine.features.targets import Targets, find_targets, is_pointed_at
 from engine.features.tree import FEATURE, ROOT, FeatureTree, Route, renumber
-from engine.progress import Progress, part, silent
-from engine.text.reading import Reading
+from engine.progress import Progress, silent
+from engine.text.language import Tag
+from engine.text.reading import Reading, edges
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
@@ -38,28 +38,34 @@ class Features:
     tree: FeatureTree
     mentions: pl.DataFrame
     """As in `Analysis`."""
-    descriptors: pl.DataFrame
-    """As in `Analysis`."""
     segment_feature: pl.Series
     """The feature of each row of the segments."""
     segment_is_general: pl.Series
     """Whether it has no target but the product. The root also takes targets too rare for a feature."""
+    segment_is_exact: pl.Series
+    """Whether its target is a name of its feature and no more: "charging", but not "wireless charging"."""
+
+
+def survey(corpus: Corpus, reading: Reading, aliases: Mapping[Route, Sequence[str]]) -> Targets:
+    """The first step, which needs neither the segments nor the model."""
+    sheets, families = merge_sheets(tuple(corpus.sheets))
+    listed = [name for node in sheets.nodes[1:] for name in (node.name, *node.aliases)]
+    return find_targets(corpus, reading, set(map(families.terms, chain(listed, *aliases.values()))))
 
 
 def build_features(
     corpus: Corpus,
     reading: Reading,
+    targets: Targets,
     segments: pl.DataFrame,
     model: "TopicModel | None",
     aliases: Mapping[Route, Sequence[str]],
     progress: Progress = silent,
 ) -> Features:
-    sheets, families = merge_sheets(tuple(corpus.sheets))
-    words = [word for given in aliases.values() for word in given]
-    listed = [name for node in sheets.nodes[1:] for name in (node.name, *node.aliases)]
-    targets = find_targets(corpus, reading, {*map(families.terms, listed + words)}, part(progress, 0.1, 0.3))
+    sheets, _ = merge_sheets(tuple(corpus.sheets))
+    words = list(chain(*aliases.values()))
     aims = _aims(segments, reading, targets)
-    progress(0.4)
+    progress(0.25)
 
     families = Families(_common_names(corpus, targets))
     names = Names(sheets, families)
@@ -83,9 +89,9 @@ def build_features(
     return Features(
         tree,
         renumber(in_reviews(mentions, reading), numbers),
-        describe(segments.with_columns(feature), reading),
         feature,
         aims["is_general"],
+        map_distinct(aims["target"], lambda text: bool(names.exact(targets.subjects.bare(text))), pl.Boolean),
     )
 
 
@@ -102,11 +108,13 @@ def _common_names(corpus: Corpus, targets: Targets) -> Counter[str]:
 
 def _aims(segments: pl.DataFrame, reading: Reading, targets: Targets) -> pl.DataFrame:
     """Each segment's `target`, whether it `is_general`, and its `cue` if the target says little."""
-    first, stop = (segments[edge].fill_null(0).to_numpy() for edge in ("target_first", "target_stop"))
+    first, stop = edges(segments, "target")
     target = reading.phrases(first, stop)
     target = target.cast(pl.Enum(target.unique(maintain_order=True)))
     terms = {text: targets.subjects.bare(text) for text in target.unique()}
     is_general = target.is_in([text for text in terms if not terms[text]])
+    is_whole = is_pointed_at(reading, first) | pl.Series(reading.tag[first - 1] == Tag.ADJECTIVE)
+    is_general |= target.is_in(targets.subjects.pointed_names & terms.keys()) & is_whole
     is_vague = target.is_in([text for text in terms if terms[text] in lexicon().listed("empty")])
     rows = (is_general | is_vague).arg_true()
     cue = pl.repeat(None, len(segments), dtype=pl.String, eager=True).scatter(

@@ -130,17 +130,19 @@ class Outline:
             [self._top(feature) if counts[feature] else ROOT for feature in range(len(self.nodes))]
         )
         for stray in sorted(strays, key=lambda stray: -counts[stray]):
-            likeness = (profiles * profiles[stray]).sum(
-                axis=1
-            )  # A matrix product would vary with the threads.
-            scores = {}
-            for top in np.unique(tops[tops != ROOT]).tolist():
-                votes = np.sort(likeness[tops == top])[-_VOTERS:]
-                scores[top] = votes.sum() / (len(votes) + 0.5)
+            scores = likeness_to_branches(profiles, stray, tops)
             least = ALIKE if counts[stray] > _OWN_BRANCH * counts.sum() else 0.7 * ALIKE
             parent = max((top for top in scores if scores[top] > least), key=scores.__getitem__, default=ROOT)
             self.nodes[stray] = replace(self.nodes[stray], parent=parent)
             tops[stray] = parent or stray
+
+
+def likeness_to_branches(profiles: Floats, feature: int, tops: Ints) -> dict[int, float]:
+    """By the likest few features of each. `tops` is each feature's branch, or the root if it has no say."""
+    # A matrix product would vary with the threads.
+    likeness = (profiles * profiles[feature]).sum(axis=1)
+    votes = {top: np.sort(likeness[tops == top])[-_VOTERS:] for top in np.unique(tops[tops != ROOT]).tolist()}
+    return {top: likest.sum() / (len(likest) + 0.5) for top, likest in votes.items()}
 
 
 def profile(

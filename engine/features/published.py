@@ -41,7 +41,7 @@ def by_frequency(corpus: Corpus, progress: Progress = silent) -> Analysis:
 
 def _only_mentions(corpus: Corpus, tree: FeatureTree, mentions: pl.DataFrame) -> Analysis:
     nothing = pl.DataFrame()
-    return Analysis(corpus, corpus.settings, nothing, nothing, tree, mentions, nothing, pl.Series())
+    return Analysis(corpus, corpus.settings, nothing, nothing, nothing, tree, mentions, nothing, pl.Series())
 
 
 def _cut_at_spaces(reviews: pl.DataFrame) -> Reading:

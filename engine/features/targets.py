@@ -14,7 +14,6 @@ from engine.corpus import Corpus
 from engine.corpus.sheets.wording import known, plain
 from engine.features.families import members
 from engine.features.lexicon import Phrases, Terms, lexicon, spellings
-from engine.progress import Progress
 from engine.spans import quote
 from engine.text.language import Tag
 from engine.text.languages import LANGUAGES
@@ -42,15 +41,16 @@ class Subjects:
         self._kinds -= generic
         # A "coffee pot" can be a carafe, but not where people say "this coffee pot".
         pointed, count = pl.col("pointed"), pl.col("count")
-        self._nicknames = set(
-            phrases.filter(pointed >= _LEAST_POINTED, pointed >= 2 * _POINTED_AT * count)["text"]
-        )
+        often = phrases.filter(pointed >= _LEAST_POINTED, pointed >= _POINTED_AT * count)
+        self.pointed_names = set(filter(_is_particular_part, often["text"]))
+        """Each is the product in "this pot" and "a great pot", and a part in "the pot"."""
+        self._nicknames = self.pointed_names & {*often.filter(pointed >= 2 * _POINTED_AT * count)["text"]}
         self.bare = cache(self._bare)
 
     def _bare(self, text: str) -> Terms:
         text = self._respelled.get(text, text)
         whole = lexicon().terms(text)
-        if whole in lexicon().listed("occasions") or (text in self._nicknames and whole in members()):
+        if whole in lexicon().listed("occasions") or text in self._nicknames:
             return ()
         if whole in members() and whole not in self.products:
             return whole
@@ -75,9 +75,7 @@ class Targets:
     subjects: Subjects
 
 
-def find_targets(
-    corpus: Corpus, reading: Reading, protected: Collection[Terms], progress: Progress
-) -> Targets:
+def find_targets(corpus: Corpus, reading: Reading, protected: Collection[Terms]) -> Targets:
     """`protected` are the names of features on sheets, which are never taken for a brand."""
     spans = reading.targets.sort("first")
     nouns = _noun_percentages(reading)
@@ -91,11 +89,7 @@ def find_targets(
     phrases = usual.group_by("text").sum().sort("count", "text", descending=[True, False])
     numbers = _rows(usual["text"], phrases["text"]).gather(_rows(uses["text"], wordings["text"]))
     subjects = Subjects(phrases.head(200), respelled, _brands(corpus, phrases.head(3000), protected))
-    terms = []
-    for row, text in enumerate(phrases["text"].to_list()):
-        terms.append(subjects.bare(text))
-        if row % 5000 == 0:
-            progress(row / len(phrases))
+    terms = list(map(subjects.bare, phrases["text"].to_list()))
     return Targets(spans.with_columns(phrase=numbers), phrases, terms, subjects)
 
 
@@ -117,14 +111,24 @@ def _uses(spans: pl.DataFrame, corpus: Corpus, reading: Reading, nouns: Ints) ->
     start = reading.tokens["start"].gather(spans["first"])
     opening = quote(place.with_columns(start=start, end=start + 2), corpus.reviews)
     is_capital = opening.str.contains(r"^\p{Lu}\p{Ll}") & (spans["first"] > place["first"])
-    is_pointer = reading.words["form"].is_in(lexicon().written("pointers")).to_numpy()
     return spans.select(
         "confidence",
         text=reading.phrases(first, stop),
         nouns=nouns[reading.word[stop - 1]],
         proper=is_capital.to_numpy() | (reading.tag[stop - 1] == Tag.NAME),
-        pointed=is_pointer[reading.word[np.maximum(first - 1, 0)]],
+        pointed=is_pointed_at(reading, first),
     )
+
+
+def is_pointed_at(reading: Reading, first: Ints) -> pl.Series:
+    is_pointer = reading.words["form"].is_in(lexicon().written("pointers"))
+    return is_pointer.gather(reading.word[np.maximum(first - 1, 0)])
+
+
+def _is_particular_part(text: str) -> bool:
+    """People say "this price" and "this seller" of any product, and never mean the product."""
+    families = {member.family for member in members().get(lexicon().terms(text), ())}
+    return bool(families) and families.isdisjoint(lexicon().written("universal"))
 
 
 def _respellings(counts: pl.DataFrame) -> dict[str, str]:

@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from engine.corpus.model import TEXTS
+from engine.summary.index import NO_POINT
 from engine.summary.links import places, rows_of
 from engine.summary.model import Quote
 from engine.summary.tally import Tally
@@ -41,10 +42,16 @@ class Quoter:
         self._tally, self._used = tally, set[str]()
         columns = tally.index.segment_rows.columns
         rows = rows_of(columns["review"], tally.reviews)
-        point, rating = columns["point"][rows], tally.catalogue.rating[columns["review"][rows]]
+        # A broad point may have no words but those of its cases.
+        broader = tally.index.within[columns["point"][rows]]
+        is_case = broader != NO_POINT
+        point = np.append(columns["point"][rows], broader[is_case])
+        is_own = np.arange(len(point)) < len(rows)
+        rows = np.append(rows, rows[is_case])
+        rating = tally.catalogue.rating[columns["review"][rows]]
         agrees = np.where(columns["positive"][rows], rating >= 4, rating <= 3)
-        may_be_plain = columns["end"][rows] - columns["start"][rows] == tally.index.lengths[point]
-        merit = columns["confidence"][rows] + 0.2 * agrees
+        may_be_plain = columns["end"][rows] - columns["start"][rows] == tally.wording_lengths(point)
+        merit = columns["confidence"][rows] + 0.2 * agrees + 0.3 * is_own
         order = np.lexsort((-merit - 0.5 * may_be_plain, point))
         order = order[places(point[order]) < CANDIDATES]
         self._points, self._merits = point[order].tolist(), merit[order].tolist()

@@ -13,7 +13,6 @@ from engine.corpus.model import TEXTS, Corpus
 from engine.features.edits import Edits, apply_edits
 from engine.features.tree import ROOT, FeatureTree
 from engine.summary.links import Links
-from engine.summary.search import term_pattern
 
 MENTIONED, PRAISED, FAULTED = SIDES = range(3)
 """A review's link to a feature is the item `side * len(tree) + feature`."""
@@ -57,10 +56,15 @@ class Index:
         points, segments = analysis.points, analysis.segments
         self.overall = {False: len(points), True: len(points) + 1}
         self.texts: list[str] = points["text"].to_list()
-        self.lengths = np.append(points["text"].str.len_chars().to_numpy(), [0, 0])
+        self.within = np.append(
+            points["within"].cast(pl.Int64).fill_null(NO_POINT).to_numpy(), [NO_POINT] * 2
+        )
+        # Only a broadest point has cases, even after edits.
+        self.within[self.within[self.within] != NO_POINT] = NO_POINT
         self.positive = np.append(points["positive"].to_numpy(), [False, True])
         self.feature = np.append(points["feature"].to_numpy(), [ROOT, ROOT]).astype(np.int32)
         self.is_verdict = np.append(points["overall"].to_numpy(), [True, True])
+        self.is_bare = np.append(points["bare"].to_numpy(), [True, True])
         self.is_vague = np.append(points["vague"].to_numpy(), [False, False])
         opposite = points["opposite"].cast(pl.Int64).fill_null(NO_POINT).to_numpy()
         self.opposite = np.append(opposite, [self.overall[True], self.overall[False]])
@@ -70,12 +74,20 @@ class Index:
         numbers = np.arange(len(self.positive), dtype=np.uint32)
         listed = np.where(self.is_verdict, len(points) + self.positive, numbers).astype(np.uint32)[point]
         verdict = self.is_verdict[point]
-        self.points = Links((review, point), (review[verdict], listed[verdict]))
+        is_case = (self.within != NO_POINT)[point]
+        of_cases, broader = review[is_case], self.within[point[is_case]]
+        self.points = Links((review, point), (review[verdict], listed[verdict]), (of_cases, broader))
         # A segment counts for its point's feature, so that a feature never has fewer reviews than its points.
         feature = self.feature[point]
         judged = np.where(self.positive, PRAISED, FAULTED).astype(np.int32) * len(self.tree) + self.feature
         mentions = analysis.mentions["review"].to_numpy(), analysis.mentions["feature"].to_numpy()
-        self.features = Links(mentions, (review, feature), (review, judged[point]))
+        self.features = Links(
+            mentions,
+            (review, feature),
+            (review, judged[point]),
+            (of_cases, self.feature[broader]),
+            (of_cases, judged[broader]),
+        )
         self.paths = [self.tree.path(feature) for feature in range(len(self.tree))]
         self.ancestors = _ancestors(self.tree)
 
@@ -85,6 +97,11 @@ class Index:
         self.descriptor_feature = kinds["feature"].to_numpy()
         kind = described.join(kinds, on=["feature", "text"], maintain_order="left")["kind"]
         self.descriptors = Links((analysis.descriptors["review"].to_numpy(), kind.to_numpy()))
+
+        product = analysis.corpus.reviews["entity"].gather(analysis.wordings["review"])
+        self._wordings = analysis.wordings.select("point", "text")[product.arg_sort()]
+        runs = product.sort().rle().struct.unnest().with_columns(stop=pl.col("len").cum_sum())
+        self._wordings_of = {name: slice(stop - count, stop) for count, name, stop in runs.iter_rows()}
 
         self.foreign = np.sort(analysis.foreign.to_numpy())
         self.values: dict[str | None, dict[int, str]] = defaultdict(dict)
@@ -107,13 +124,13 @@ class Index:
     def is_overall(self, point: int) -> bool:
         return point >= self.overall[False]
 
-    def worded(self, points: Ints, typed: str) -> Ints:
-        """Those of the specific points whose wording has every word typed."""
-        for word in typed.split():
-            points = points[
-                self.analysis.points["text"].gather(points).str.contains(term_pattern(word)).to_numpy()
-            ]
-        return points
+    def own_wordings(self, product: str | None) -> dict[int, str]:
+        """By point, where the product's reviewers put it otherwise than `texts` does."""
+        return dict(self._wordings[self._wordings_of.get(product, slice(0))].iter_rows())
+
+    def point_spans(self, review: int, point: int) -> list[Span]:
+        """Where a review makes a point, or one within it."""
+        return [span for span in self.segments(review) if point in (span.point, self.within[span.point])]
 
     def segments(self, review: int) -> list[Span]:
         return self.segment_rows.of(review)
@@ -129,13 +146,13 @@ def unanalysed(corpus: Corpus, edits: Edits = ()) -> Analysis:
     """Stands in for an analysis that is not ready, so that the reviews can be browsed all the same."""
     nothing = pl.DataFrame(
         schema=dict.fromkeys(
-            ("review", "start", "end", "point", "feature", "confidence", "opposite"), pl.Int32
+            ("review", "start", "end", "point", "feature", "confidence", "opposite", "within"), pl.Int32
         )
         | dict.fromkeys(("field", "text"), pl.String)
-        | dict.fromkeys(("positive", "overall", "vague"), pl.Boolean)
+        | dict.fromkeys(("positive", "overall", "bare", "vague"), pl.Boolean)
     )
     blank = Analysis(
-        corpus, corpus.settings, nothing, nothing, FeatureTree(), nothing, nothing, nothing["review"]
+        corpus, corpus.settings, nothing, nothing, nothing, FeatureTree(), nothing, nothing, nothing["review"]
     )
     return apply_edits(blank, tuple(edit for edit in edits if edit.action == "merge_product"))
 

@@ -1,9 +1,12 @@
 """What one product's reviews say: its points and features, counted and ranked, and the reviews of each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import polars as pl
 
 from engine.arrays import Floats, Ints
 from engine.features.tree import ROOT
@@ -11,11 +14,14 @@ from engine.summary.catalogue import Catalogue
 from engine.summary.index import NO_POINT, SIDES, Index
 from engine.summary.links import Groups, places
 from engine.summary.model import Impact, Point, Quote, Said, Standing, Trend
+from engine.summary.search import term_pattern
 from engine.summary.trend import FEW, FEW_FOR_A_TREND, Timeline
 
 PointOrder = Literal["most said", "most stars", "fastest growing"]
 VERDICTS_NAMED = 3
 DESCRIPTORS_NAMED = 6
+MOST_OF_IT = 2 / 3
+"""Of a broad point's reviews. A case that says no more than "good" or "bad" needs them all."""
 FOLLOWED = 30
 """How many of its reviews are enough to find a point again."""
 
@@ -46,12 +52,13 @@ class Tally:
         counts[self._features.items] = self._features.counts
         counts[ROOT] = len(self.reviews)
         self._mentioned, self._praised, self._faulted = counts.reshape(len(SIDES), -1).tolist()
+        self._wordings = index.own_wordings(product)
         self._values = index.values.get(product, {})
         kinds = Groups(*index.descriptors.of(self.reviews))
         order = np.argsort(-kinds.counts, kind="stable")
         self._descriptors = _first_of_each(
             index.descriptor_feature,
-            index.descriptor_texts,
+            index.descriptor_texts.__getitem__,
             kinds.items[order],
             kinds.counts[order],
             DESCRIPTORS_NAMED,
@@ -87,23 +94,41 @@ class Tally:
 
     def points(self, positive: bool, feature: int = ROOT, order: PointOrder = "most said") -> Ints:
         """The specific points about a feature and all under it. Vague ones come last in every order."""
-        index, ranked, branch = self.index, self._ranked, self.index.tree.branch(feature)
+        index, ranked, branch = self.index, self._specific(positive), self.index.tree.branch(feature)
         about = index.feature[ranked]
-        kept: Ints = ranked[
-            (index.positive[ranked] == positive)
-            & ~index.is_verdict[ranked]
-            & (about >= branch.start)
-            & (about < branch.stop)
-        ]
+        kept = self._without_overlaps(ranked[(about >= branch.start) & (about < branch.stop)])
         if order == "most said" or not len(kept):
             return kept
-        scores = self._growths() if order == "fastest growing" else self._effects() * (1 if positive else -1)
+        scores = self._growths if order == "fastest growing" else self._effects * (1 if positive else -1)
         return kept[np.lexsort((-scores[self._points.items.searchsorted(kept)], index.is_vague[kept]))]
+
+    def _specific(self, positive: bool) -> Ints:
+        index, ranked = self.index, self._ranked
+        specific: Ints = ranked[(index.positive[ranked] == positive) & ~index.is_verdict[ranked]]
+        return specific
+
+    def _without_overlaps(self, points: Ints) -> Ints:
+        """A broad point speaks for its cases, unless one of them is most of it: then they speak for it."""
+        broader = self.index.within[points]
+        is_case = np.isin(broader, points)
+        cases, broader = points[is_case], broader[is_case]
+        is_most = self.counts(cases) >= np.where(self.index.is_bare[cases], 1, MOST_OF_IT) * self.counts(
+            broader
+        )
+        replaced = broader[is_most]
+        return points[~np.isin(points, np.append(replaced, cases[~np.isin(broader, replaced)]))]
+
+    def worded(self, points: Ints, typed: str) -> Ints:
+        """Those of the specific points whose wording has every word typed."""
+        if words := typed.split():
+            texts = pl.Series(map(self.wording, points.tolist()), dtype=pl.String)
+            points = points[np.all([texts.str.contains(term_pattern(word)) for word in words], axis=0)]
+        return points
 
     def own_points(self, positive: bool, most: int) -> dict[int, list[Said]]:
         """For each feature, the first few points about it and not about one under it."""
-        ranked = self.points(positive)
-        return _first_of_each(self.index.feature, self.index.texts, ranked, self.counts(ranked), most)
+        ranked = self._specific(positive)
+        return _first_of_each(self.index.feature, self.wording, ranked, self.counts(ranked), most)
 
     def overall(self, positive: bool) -> int | None:
         """The point that gathers a side's bare verdicts, if there are any."""
@@ -141,10 +166,14 @@ class Tally:
     def wording(self, point: int) -> str:
         index, ranked = self.index, self._ranked
         if not index.is_overall(point):
-            return index.texts[point]
+            return self._wordings.get(point) or index.texts[point]
         alike = index.is_verdict[ranked] & (index.positive[ranked] == index.positive[point])
         verdicts = ranked[alike & (ranked < index.overall[False])][:VERDICTS_NAMED]
-        return ", ".join(dict.fromkeys(index.texts[verdict] for verdict in verdicts.tolist()))
+        return ", ".join(dict.fromkeys(map(self.wording, verdicts.tolist())))
+
+    def wording_lengths(self, points: Ints) -> Ints:
+        lengths = np.fromiter((len(self.wording(point)) for point in self._points.items.tolist()), np.int64)
+        return lengths[self._points.items.searchsorted(points)]
 
     def counterpart(self, other: "Tally", point: int) -> int | None:
         """The point that now has most of the segments of one in another analysis of the same reviews."""
@@ -153,8 +182,7 @@ class Tally:
         votes = Counter(
             new.point
             for review in other.point_reviews(point)[:FOLLOWED].tolist()
-            for old in other.index.segments(review)
-            if old.point == point
+            for old in other.index.point_spans(review, point)
             for new in self.index.segments(review)
             if old.field == new.field and old.start < new.end and new.start < old.end
         )
@@ -173,6 +201,7 @@ class Tally:
     def trend(self, reviews: Ints) -> Trend | None:
         return self._timeline.trend(self.catalogue.day[reviews]) if len(reviews) >= FEW_FOR_A_TREND else None
 
+    @cached_property
     def _effects(self) -> Floats:
         """`Impact.effect` for every point at once."""
         lifts = self.catalogue.lift[self._points.reviews]
@@ -181,18 +210,19 @@ class Tally:
         effects: Floats = np.add.reduceat(np.nan_to_num(lifts), self._points.starts) / others
         return effects
 
+    @cached_property
     def _growths(self) -> Floats:
         return self._timeline.growths(self.catalogue.day[self._points.reviews], self._points.starts)
 
 
 def _first_of_each(
-    feature: Ints, texts: list[str], ranked: Ints, counts: Ints, most: int
+    feature: Ints, text: Callable[[int], str], ranked: Ints, counts: Ints, most: int
 ) -> dict[int, list[Said]]:
-    """The first few of the ranked items for each feature. `feature` and `texts` are by item."""
+    """The first few of the ranked items for each feature. `feature` and `text` are by item."""
     order = np.argsort(feature[ranked], kind="stable")
     order = order[places(feature[ranked[order]]) < most]
     first = defaultdict(list)
     columns = feature[ranked[order]].tolist(), ranked[order].tolist(), counts[order].tolist()
     for about, item, count in zip(*columns, strict=True):
-        first[about].append(Said(texts[item], count))
+        first[about].append(Said(text(item), count))
     return first

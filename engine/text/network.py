@@ -40,10 +40,13 @@ class Network:
 
     def embed(self, words: list[str]) -> Floats:
         rows, bounds = self.pieces.bags(words)
-        vectors = self._table[rows].astype(np.float32)
-        vectors[:, :MEANING_WIDTH] *= self.weights["scales"][rows, :1]
-        vectors[:, MEANING_WIDTH:] *= self.weights["scales"][rows, 1:]
-        return means(vectors, bounds)
+        return means(self._vectors[rows], bounds)
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        widths = [MEANING_WIDTH, self._table.shape[1] - MEANING_WIDTH]
+        vectors: Floats = self._table * np.repeat(self.weights["scales"], widths, axis=1)
+        return vectors
 
     def __call__(self, tokens: Tokens) -> Outputs:
         from engine.text import kernel  # Word vectors alone need no Numba.
@@ -62,7 +65,7 @@ class Network:
         """All that the first layer needs of a word depends on that word alone, so it is done once."""
         w = self.weights
         vectors = self.embed(words)
-        vectors[:, MEANING_WIDTH:] += w["traits"][traits(words)].sum(axis=1)
+        vectors[:, MEANING_WIDTH:] += sum(w["traits"][rows] for rows in traits(words).T)
         vectors += np.maximum(vectors @ w["widen"] + w["widen_bias"], 0) @ w["narrow"]
         gates: Floats = vectors @ w["input0"]
         gates += w["bias0"][:, None]

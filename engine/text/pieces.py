@@ -1,6 +1,7 @@
 """Word pieces: how any word, however misspelt, finds its rows in a table of vectors."""
 
 from functools import lru_cache
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -34,14 +35,15 @@ class Pieces:
 
     def bags(self, words: list[str]) -> tuple[Ints, Ints]:
         """All the words' rows in one array, and the bounds of each word's."""
-        split = [self.split(word) for word in words]
-        rows = np.array([row for found in split for row in found], np.int64)
-        return rows, offsets(np.array([len(found) for found in split], np.int64))
+        split = list(map(self.split, words))
+        return np.fromiter(chain.from_iterable(split), np.int64), offsets(
+            np.fromiter(map(len, split), np.int64)
+        )
 
 
 def traits(words: list[str]) -> Ints:
     """Hashed rows for each word's case, first letter and endings, which pieces do not show."""
-    return np.array(list(map(_traits, words)), np.int64).reshape(-1, 5)
+    return np.fromiter(chain.from_iterable(map(_traits, words)), np.int64).reshape(-1, 5)
 
 
 @lru_cache(WORDS_REMEMBERED)
@@ -53,5 +55,12 @@ def _traits(word: str) -> list[int]:
 
 def means(vectors: Floats, bounds: Ints) -> Floats:
     """The mean of each run of rows. No run is empty."""
-    sums: Floats = np.add.reduceat(vectors, bounds[:-1])
-    return sums / np.diff(bounds).astype(np.float32)[:, None]
+    # Runs are short, and `reduceat` is slow across rows.
+    first, sizes = bounds[:-1], np.diff(bounds)
+    sums: Floats = vectors[first]
+    several = longer = np.flatnonzero(sizes > 1)
+    for place in range(1, sizes.max(initial=0)):
+        longer = longer[sizes[longer] > place]
+        sums[longer] += vectors[first[longer] + place]
+    sums[several] /= sizes[several, None].astype(np.float32)
+    return sums

@@ -46,9 +46,8 @@ def _batch_ends(reviews: pl.DataFrame) -> Iterator[int]:
     """
     sizes = text_bytes(reviews).to_numpy()
     first = 0
-    for count, name in (
-        reviews["file"].rle().struct.unnest().iter_rows() if "file" in reviews else [(len(sizes), "")]
-    ):
+    files = reviews.get_column("file", default=pl.repeat("", len(reviews), eager=True))
+    for count, name in files.rle().struct.unnest().iter_rows():
         total = sizes[first : first + count].cumsum()
         yield from (first + 1 + np.flatnonzero(np.diff(total // BATCH_BYTES))).tolist()
         first += count

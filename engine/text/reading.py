@@ -72,6 +72,13 @@ class Reading:
             found[some][span[words[self.word[position]]]] = True
         return found
 
+    def only_denies(self, first: Ints, stop: Ints) -> Flags:
+        """Whether each span has a negation and nothing else but stop words, as "there is no" has."""
+        negation = self.listed("negation")
+        rows = np.flatnonzero(denies := self.holds(first, stop, negation))
+        denies[rows] = ~self.holds(first[rows], stop[rows], ~(negation | self.listed("stop")))
+        return denies
+
     def characters(self, first: pl.Series, stop: pl.Series) -> tuple[pl.Series, pl.Series]:
         """The `start` and `end` of spans of tokens. Nulls stay null."""
         return self.tokens["start"].gather(first), self.tokens["end"].gather(stop - 1)
@@ -89,6 +96,11 @@ class Reading:
         parts = pl.DataFrame({"span": pl.Series(span).set_sorted(), "part": self.words[column].gather(word)})
         joined = parts.group_by("span", maintain_order=True).agg(pl.col("part").str.join(" "))
         return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
+
+
+def edges(spans: pl.DataFrame, name: str) -> tuple[Ints, Ints]:
+    """The `first` and `stop` of each row's "target" or "opinion". A missing span is an empty one."""
+    return spans[f"{name}_first"].fill_null(0).to_numpy(), spans[f"{name}_stop"].fill_null(0).to_numpy()
 
 
 def concatenate(parts: Iterable[Reading]) -> Reading:

@@ -98,7 +98,7 @@ class Corrections:
                 "{} {} ({:,})".format(SIGN[bool(index.positive[other])], *tally.said(other))
                 for other in others
             ]
-            title = f"Merge “{index.texts[point]}” into"
+            title = f"Merge “{tally.wording(point)}” into"
             await self._pick(title, labels, lambda at: edits.merge_points(index.analysis, point, others[at]))
 
     async def merge_product(self) -> None:

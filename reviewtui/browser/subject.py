@@ -38,10 +38,10 @@ class Subject:
             )
         if index.is_overall(self.point):
             return f"Reviews with a verdict {'for' if index.positive[self.point] else 'against'}"
-        return f"Reviews that say “{index.texts[self.point]}”"
+        return f"Reviews that say “{self.tally.wording(self.point)}”"
 
     def spans(self, review: int) -> list["Span"]:
         """The words that make a review evidence for it."""
         if self.point is None:
             return self.tally.index.feature_spans(review, self.feature)
-        return [span for span in self.tally.index.segments(review) if span.point == self.point]
+        return self.tally.index.point_spans(review, self.point)

@@ -9,7 +9,8 @@ import polars as pl
 
 from engine.corpus.model import SCHEMA, Corpus
 from engine.corpus.sheets import sheet_from_mapping
-from engine.features.build import build_features
+from engine.features.build import build_features, survey
+from engine.features.descriptors import describe
 from engine.features.merge import sheet_tree
 from engine.spans import quote
 from tests.helpers import read
@@ -65,7 +66,9 @@ class Built:
                 segments.append((sentence, min(edges), max(edges), *target, *opinion))
         reading = replace(reading, targets=pl.DataFrame(targets, reading.targets.schema, orient="row"))
         table = pl.DataFrame(segments, dict.fromkeys(_SEGMENT, pl.Int32), orient="row")
-        self.features = build_features(self.corpus, reading, table, None, aliases or {})
+        targets = survey(self.corpus, reading, aliases or {})
+        self.features = build_features(self.corpus, reading, targets, table, None, aliases or {})
+        self.descriptors = describe(table.with_columns(self.features.segment_feature), reading)
         self.tree = self.features.tree
 
     def path(self, feature):

@@ -41,13 +41,19 @@ def analysis():
     )
     segments = segments.with_columns(field=pl.lit("text", FIELD), start=0, end=pl.col("text").str.len_chars())
     points = segments.unique("point", keep="first", maintain_order=True).select(
-        "text", "positive", "feature", overall=False, opposite=pl.Series([None, None, 3, 2])
+        "text",
+        "positive",
+        "feature",
+        overall=False,
+        opposite=pl.Series([None, None, 3, 2]),
+        within=pl.lit(None, pl.UInt32),
     )
     corpus = corpus_of(segments["text"])
     corpus = replace(
         corpus, reviews=corpus.reviews.with_columns(id=pl.lit("r"), entity=pl.Series(list("AABBB")))
     )
-    return Analysis(corpus, Settings(), segments, points, TREE, segments, segments, pl.Series())
+    wordings = pl.DataFrame({"review": [2], "point": [1], "text": ["drips"]})
+    return Analysis(corpus, Settings(), segments, points, wordings, TREE, segments, segments, pl.Series())
 
 
 def listing(analysis):
@@ -189,3 +195,19 @@ def test_a_read_only_folder_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr("engine.features.edits.file.write_whole", refuse)
     with pytest.raises(InputError, match="read-only"):
         add_edit(tmp_path, Edit("hide", "Jug"))
+
+
+def test_a_broad_point_is_dismissed_or_flipped_with_its_cases(analysis):
+    analysis = replace(analysis, points=analysis.points.with_columns(within=pl.Series([None, None, None, 0])))
+    dismissed, flipped = (
+        apply_edits(analysis, (Edit(action, "leaks", feature="Carafe", side="con"),))
+        for action in ("dismiss", "flip")
+    )
+    assert listing(dismissed) == {("Jug", "-leaks"): 1, ("Carafe > Lid", "+tight"): 1}
+    assert dismissed.wordings.rows() == [(2, 0, "drips")]
+    assert flipped.points["positive", "within"].rows() == [
+        (True, None),
+        (False, None),
+        (True, None),
+        (True, 0),
+    ]

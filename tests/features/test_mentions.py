@@ -119,7 +119,7 @@ def test_what_no_sheet_lists_is_mined_beside_what_they_do():
     built = Built(*["[手感]{很好}", "[屏幕]{不清晰}", "[续航]{很长}"], sheets=[CHINESE_PHONE])
     assert built.segments == ["手感", "屏幕", "电池 > 续航"]
     assert {node.name for node in built.tree.nodes if node.mined} == {"手感", "续航"}
-    assert built.features.descriptors["text"].to_list() == ["好", "不清晰", "长"]
+    assert built.descriptors["text"].to_list() == ["好", "不清晰", "长"]
 
 
 def test_a_thing_takes_its_sides_from_the_sheets():
@@ -139,7 +139,7 @@ def test_a_thing_takes_its_sides_from_the_sheets():
     ],
 )
 def test_descriptors_keep_their_negation(opinion, descriptors):
-    assert Built(f"The [screen] is {opinion}.").features.descriptors["text"].to_list() == descriptors
+    assert Built(f"The [screen] is {opinion}.").descriptors["text"].to_list() == descriptors
 
 
 def test_the_users_aliases_win():

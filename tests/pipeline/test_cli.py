@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -73,3 +74,11 @@ def test_the_engine_knows_no_screen():
         "for found in pkgutil.walk_packages(engine.__path__, 'engine.'): importlib.import_module(found.name)"
     )
     assert not imported_by(code) & {"reviewtui", "rich", "textual", "typer"}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_gets_a_message(tmp_path):
+    command = [sys.executable, "-m", "reviewtui", "check", write_corpus(tmp_path, ["It leaks."])]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "Writing failed: No space left on device.\n")

@@ -65,3 +65,9 @@ def test_every_listed_phrase_can_be_met_and_has_one_meaning(language):
         for (phrase, name), said in zip(listed, stems, strict=True)
         if meanings.of(said) != {f"<{name}>"}
     ] == []
+
+
+@pytest.mark.parametrize("word", ["times", "friends", "business", "closed", "cost", "attractions", "blocks"])
+def test_a_word_does_not_take_the_meaning_of_another_with_its_stem(word):
+    meanings = meanings_of(LANGUAGES["en"])
+    assert not meanings.is_quality(meanings.of(LANGUAGES["en"].stem(word)))

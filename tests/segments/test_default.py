@@ -1,11 +1,14 @@
 import random
+from dataclasses import replace
 
+import polars as pl
 import pytest
 
 from engine.corpus import load_corpus
 from engine.pipeline import analyse
+from engine.segments.default import SURE, default_segments
 from engine.spans import segment_lines
-from tests.helpers import segments_of, write_corpus
+from tests.helpers import read, segments_of, write_corpus
 
 SAID = {
     "The spout is too narrow.": {("spout is too narrow", "spout", "negative")},
@@ -81,3 +84,26 @@ def test_a_segment_is_its_field_from_start_to_end(tmp_path, seed):
     assert len(found) > 40
     for row in found:
         assert row["text"] == fields[row["review"]][row["field"]][row["start"] : row["end"]] != ""
+
+
+def test_a_verb_of_the_opinion_is_no_part_of_the_target(tmp_path):
+    assert [row["target"] for row in segments_of(tmp_path, "Phone works great.")] == ["Phone"]
+
+
+def test_an_absence_that_reviewers_welcome_takes_the_side_of_its_review():
+    mixed = ["Great coffee. No carafe.", "Awful coffee. No carafe.", "Great coffee. No timer."]
+    reading = read(*["No carafe."] * 8, *mixed)
+    glad = pl.when(pl.col("sentence") < 8).then(1.0).otherwise("positive").alias("positive")
+    segments = default_segments(replace(reading, opinions=reading.opinions.with_columns(glad)), None, ())
+    assert segments.filter(pl.col("sentence").is_in([9, 11, 13]))["positive"].to_list() == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_a_doubtful_judgement_needs_its_rating_not_to_deny_it():
+    reading = read(*[{"text": "The lid is flimsy."}] * 3)
+    reading = replace(reading, opinions=reading.opinions.with_columns(confidence=SURE + 0.06))
+    segments = default_segments(reading, None, (), pl.Series([5.0, 2.0, None]))
+    assert segments["sentence"].to_list() == [1, 2]

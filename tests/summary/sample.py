@@ -102,8 +102,9 @@ def sample(folder=Path("shop"), reviews=None):
         Settings(),
         pl.DataFrame(segments, span | judged | {"point": pl.UInt32, "feature": FEATURE}, orient="row"),
         pl.DataFrame(list(POINTS.values()), point | {"opposite": pl.UInt32}, orient="row").with_columns(
-            vague=False
+            vague=False, bare=False, within=pl.lit(None, pl.UInt32)
         ),
+        pl.DataFrame(schema={"review": pl.UInt32, "point": pl.UInt32, "text": pl.String}),
         FeatureTree(NODES, pl.DataFrame(specs, SPECS, orient="row")),
         pl.DataFrame(mentions, span | {"feature": FEATURE, "kind": pl.String}, orient="row"),
         pl.DataFrame(descriptors, {"review": pl.UInt32, "feature": FEATURE, "text": pl.String}, orient="row"),

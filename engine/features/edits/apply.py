@@ -108,12 +108,17 @@ def _with_points(analysis: "Analysis", points: pl.DataFrame, homes: pl.DataFrame
     kept = points.filter(pl.col("point").is_in(homes["home"].implode()))
     numbers = pl.repeat(None, len(analysis.points), dtype=pl.Int64, eager=True).alias("point")
     numbers.scatter(homes["point"], kept["point"].search_sorted(homes["home"]))
-    opposite = numbers.gather(kept["opposite"]).cast(kept["opposite"].dtype)
+    opposite, within = (numbers.gather(kept[name]).cast(pl.UInt32) for name in ("opposite", "within"))
     disputes = kept["positive"].gather(opposite) != kept["positive"]
+    agrees = kept["positive"].gather(within) == kept["positive"]
+    named = analysis.wordings.filter(pl.col("point").is_in(kept["point"].implode()))
     return replace(
         analysis,
         segments=renumber(analysis.segments, numbers),
-        points=kept.drop("point").with_columns(opposite=pl.when(disputes).then(opposite)),
+        points=kept.drop("point").with_columns(
+            opposite=pl.when(disputes).then(opposite), within=pl.when(agrees).then(within)
+        ),
+        wordings=renumber(named, numbers),
     )
 
 
@@ -122,10 +127,14 @@ def _edit_points(analysis: "Analysis", edit: Edit) -> "Analysis":
     points, segments = analysis.points.with_row_index("point"), analysis.segments
     homes = points.select("point", home="point")
     is_it = pl.col("point") == point
+    # Its count took in its cases, so they go or turn with it.
+    is_counted = is_it | pl.col("point").is_in(points.filter(within=point)["point"].implode())
     if edit.action == "dismiss":
-        homes = homes.filter(~is_it)
+        homes = homes.filter(~is_counted)
     elif edit.action == "flip":
-        points, segments = (table.with_columns(pl.col("positive") ^ is_it) for table in (points, segments))
+        points, segments = (
+            table.with_columns(pl.col("positive") ^ is_counted) for table in (points, segments)
+        )
     else:
         into = _point(analysis, edit.into, edit.into_side, edit.into_feature)
         homes[point, "home"] = into

@@ -23,15 +23,15 @@ def gather_points(
     reviews: pl.DataFrame,
     model: "TopicModel | None",
     progress: Progress = silent,
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The segments, each with its `point` and that point's `feature`, and the `points` of an `Analysis`."""
+) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+    """The segments, each with its `point` and that point's `feature`; `points`; and `wordings`."""
     placed, points = group(segments, reading, part(progress, 0, 0.6))
     segments = segments.hstack(placed)
-    # A segment whose target lies too far off to be quoted does not say the whole point.
+    # A segment with no opinion, or whose target lies too far off to be quoted, does not say the whole point.
     is_whole = pl.col("target_first").is_between("first", "stop", "left").fill_null(True)
-    is_typical = pl.col("is_typical") & is_whole
-    names = best_wordings(
-        segments.filter(is_typical | ~is_typical.any().over("point")),
+    is_whole &= pl.col("opinion_first").is_not_null()
+    names, wordings = best_wordings(
+        segments.with_columns(pl.col("typicality") * is_whole),
         reading,
         reviews,
         model,
@@ -45,10 +45,12 @@ def gather_points(
         "positive",
         pl.when("overall").then(ROOT).otherwise(_usual_feature(segments)).cast(FEATURE).alias("feature"),
         "overall",
+        "bare",
         "opposite",
+        "within",
         vague=is_unclear.scatter(listed.unique(), False),
     )
-    return segments.with_columns(points["feature"].gather(segments["point"])), points
+    return segments.with_columns(points["feature"].gather(segments["point"])), points, wordings
 
 
 def _usual_feature(segments: pl.DataFrame) -> pl.Series:

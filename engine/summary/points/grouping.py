@@ -1,13 +1,14 @@
-"""Which segments make the same point, and which points dispute each other."""
+"""Which segments make the same point, which points lie within others, and which dispute each other."""
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cache
 
 import polars as pl
 
-from engine.features.tree import ROOT
 from engine.progress import Progress
-from engine.summary.points.meanings import Meaning, Meanings, meanings_of
+from engine.summary.points.meanings import UNSTATED, Meaning, Meanings, meanings_of
+from engine.summary.points.statements import what_is_said
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
 
@@ -15,125 +16,131 @@ COMMONER = 2
 """How many times commoner a shorter wording must be to take a longer one in."""
 USUAL_SUBJECT = 0.35
 """The share of an opinion's subjects from which it goes without saying: "hot" is "hot coffee"."""
-USUAL_SUBJECT_USES = 4
+OF_THE_WHOLE = 0.15
+"""An opinion that is less often said of the product itself needs a subject: "small", for a hotel."""
+TELLING_USES = 6
+SYNONYM = 0.6
+"""How typical of a point a wording is that calls its feature by a rarer name: "iOS" for "OS"."""
 
-
-class Claim(NamedTuple):
-    meanings: Meanings
-    positive: bool
-    meaning: Meaning
+Claim = tuple[str, bool, Meaning]
+"""A language's code, a side, and what is said."""
+_POINT = {
+    "positive": pl.Boolean,
+    "overall": pl.Boolean,
+    "bare": pl.Boolean,
+    "opposite": pl.UInt32,
+    "within": pl.UInt32,
+    "is_fragment": pl.Boolean,
+}
 
 
 def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each segment's `point` and whether it `is_typical` of it, saying just what the point does; and each
-    point's `positive`, `overall`, `opposite` and `is_fragment`."""
-    said = _what_is_said(segments, reading)
+    """Each segment's `point` and its `typicality`, which is 1 if it says just what the point does; and each
+    point's `positive`, `overall`, `bare`, `opposite`, `within` and `is_fragment`."""
+    said = what_is_said(segments, reading)
+    is_synonym = said.drop_in_place("is_synonym")
+    progress(0.2)
     distinct = said.group_by(said.columns, maintain_order=True).len()
     tally = _Tally()
-    claims: list[Claim] = []
+    counted: list[tuple[Claim, bool]] = []
     for rows in distinct.iter_slices():
-        progress(len(claims) / len(distinct))
-        claims += [tally.count(*row) for row in rows.iter_rows()]
-    homes = {claim: tally.home(claim) for claim in dict.fromkeys(claims)}
-    numbers = {claim: number for number, claim in enumerate(dict.fromkeys(homes.values()))}
-    points = pl.DataFrame(
-        [
-            (
-                c.positive,
-                c.meanings.is_verdict(c.meaning),
-                _disputer(c, numbers),
-                c.meanings.is_fragment(c.meaning),
-            )
-            for c in numbers
-        ],
-        {"positive": pl.Boolean, "overall": pl.Boolean, "opposite": pl.UInt32, "is_fragment": pl.Boolean},
-        orient="row",
-    )
+        progress(0.3 + 0.5 * len(counted) / len(distinct))
+        counted += [tally.count(*row) for row in rows.iter_rows()]
+    completions = tally.completions()
+    homes, is_typical = [], []
+    for (claim, is_spelled_out), is_unstated in zip(counted, distinct["is_unstated"].to_list(), strict=True):
+        home = tally.home(claim)
+        homes.append(completions.get(home, home) if is_unstated else home)
+        is_typical.append(is_spelled_out and homes[-1] == claim)
+    progress(0.9)
+    numbers = {claim: number for number, claim in enumerate(dict.fromkeys(homes))}
     placed = distinct.with_columns(
-        point=pl.Series([numbers[homes[claim]] for claim in claims], dtype=pl.UInt32),
-        is_typical=pl.Series([homes[claim] == claim for claim in claims], dtype=pl.Boolean),
+        point=pl.Series([numbers[home] for home in homes], dtype=pl.UInt32),
+        is_typical=pl.Series(is_typical, dtype=pl.Boolean) & (pl.col("variant") == ""),
     )
-    return said.join(placed, on=said.columns, how="left", maintain_order="left")[
-        "point", "is_typical"
-    ], points
+    joined = said.join(placed, on=said.columns, how="left", maintain_order="left")
+    typicality = pl.col("is_typical").cast(pl.Float32) * pl.when(is_synonym).then(SYNONYM).otherwise(1)
+    return joined.select("point", typicality=typicality), pl.DataFrame(
+        _described(numbers), _POINT, orient="row"
+    )
+
+
+@cache
+def _meanings(code: str) -> Meanings:
+    return meanings_of(LANGUAGES[code])
+
+
+def _described(numbers: dict[Claim, int]) -> Iterator[tuple[int | None, ...]]:
+    for code, positive, meaning in numbers:
+        meanings = _meanings(code)
+        disputes = (numbers.get((code, not positive, denial)) for denial in meanings.denials(meaning))
+        broader = meanings.broader(meaning, positive)
+        yield (
+            positive,
+            meanings.is_verdict(meaning),
+            meanings.is_bare(meaning),
+            next((number for number in disputes if number is not None), None),
+            numbers.get((code, positive, broader)) if broader else None,
+            meanings.is_fragment(meaning),
+        )
 
 
 class _Tally:
     def __init__(self) -> None:
-        self._counts = Counter[Claim]()
+        self._counts: dict[Claim, int] = {}
         self._subjects: dict[Claim, Meaning] = {}
-        """Of the claims about a feature."""
+        """Of the claims about something other than the product."""
         self._said_of: defaultdict[Claim, Counter[Claim]] = defaultdict(Counter)
+        """For an opinion alone, the claims in which it has a subject. Of the product, it is itself."""
+        self._homes: dict[Claim, Claim] = {}
 
     def count(
-        self, code: str, positive: bool, is_feature: bool, subject: str, opinion: str, count: int
-    ) -> Claim:
-        meanings = meanings_of(LANGUAGES[code])
+        self,
+        code: str,
+        positive: bool,
+        is_unstated: bool,
+        subject: str,
+        variant: str,
+        opinion: str,
+        count: int,
+    ) -> tuple[Claim, bool]:
+        """The claim, and whether the words spell it out: "only one server" is blame, but not in its words."""
+        meanings = _meanings(code)
         about, said = meanings.of(subject), meanings.of(opinion)
-        claim = Claim(meanings, positive, meanings.combined(about, said, positive))
-        self._counts[claim] += count
-        if is_feature:
-            if about < claim.meaning:
-                self._subjects[claim] = about
-            if bare := meanings.elliptical(said, positive):
-                self._said_of[Claim(meanings, positive, bare)][claim] += count
-        return claim
-
-    def _with_usual_subject(self, bare: Claim) -> Claim:
-        for claim, count in self._said_of[bare].most_common(1) if bare in self._said_of else ():
-            if count >= max(USUAL_SUBJECT_USES, USUAL_SUBJECT * self._said_of[bare].total()):
-                return claim
-        return bare
+        meaning = meanings.combined(about, said, positive)
+        # "No wireless charging" is not "no charging", though its faults and merits are those of charging.
+        if variant and meanings.is_absence(meaning):
+            meaning = meanings.combined(about := meanings.of(variant), said, positive)
+        claim = code, positive, meaning
+        self._counts[claim] = self._counts.get(claim, 0) + count
+        if about and about < meaning:
+            self._subjects[claim] = about
+        if not is_unstated and (bare := meanings.alone(said, positive)):
+            self._said_of[code, positive, bare][claim] += count
+        return claim, meanings.is_quality(said) or not meanings.is_bare(meaning)
 
     def home(self, claim: Claim) -> Claim:
         """The point that a wording is an instance of: "leaks" for "leaks underneath"."""
-        if not claim.meanings.is_quality(claim.meaning):
+        code, positive, meaning = claim
+        if len(meaning) < 2:
             return claim
-        subject = self._subjects.get(claim, frozenset())
-        shorter = [
-            Claim(claim.meanings, claim.positive, claim.meaning - {part})
-            for part in sorted(claim.meaning - subject)
-            if claim.meanings.can_stand_for(claim.meaning - {part}, part)
-        ]
-        best = max(shorter, key=self._counts.__getitem__, default=claim)
-        if self._counts[best] >= COMMONER * self._counts[claim]:
-            return self.home(best)
-        return self._with_usual_subject(claim)
+        if claim not in self._homes:
+            best, most = claim, COMMONER * self._counts[claim] - 1
+            for shorter in _meanings(code).shortenings(meaning, self._subjects.get(claim, frozenset())):
+                if (count := self._counts.get((code, positive, shorter), 0)) > most:
+                    best, most = (code, positive, shorter), count
+            self._homes[claim] = claim if best is claim else self.home(best)
+        return self._homes[claim]
 
+    def completions(self) -> dict[Claim, Claim]:
+        """What an opinion with no subject is about, going by the subjects that it has elsewhere."""
+        return {bare: self._completed(bare, uses) for bare, uses in self._said_of.items()}
 
-def _what_is_said(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
-    # By form, since the stems of "quite" and "highly" are "quit" and "high".
-    kept = ~reading.listed("degree")
-
-    def stems(span: str) -> pl.Series:
-        first, stop = (segments[f"{span}_{edge}"].fill_null(0).to_numpy() for edge in ("first", "stop"))
-        return reading.phrases(first, stop, "stem", kept)
-
-    # In "easy to clean" the opinion has it all.
-    is_inside = pl.col("target_first").is_between("opinion_first", "opinion_stop", "left").fill_null(False)
-    said = segments.select(
-        "feature",
-        "positive",
-        has_subject=~pl.col("is_general") & ~is_inside,
-        language=reading.words["language"].gather(reading.word[segments["first"].to_numpy()]),
-        target=stems("target"),
-        opinion=stems("opinion"),
-    )
-    # A feature's commonest name speaks for its synonyms.
-    usual = (
-        said.filter("has_subject", pl.col("feature") != ROOT)
-        .group_by("feature", "language")
-        .agg(subject=pl.col("target").mode().min())
-    )
-    return said.join(usual, on=["feature", "language"], how="left", maintain_order="left").select(
-        "language",
-        "positive",
-        is_feature=pl.col("has_subject") & (pl.col("feature") != ROOT),
-        subject=pl.when("has_subject").then(pl.coalesce("subject", "target")).fill_null(""),
-        opinion="opinion",
-    )
-
-
-def _disputer(claim: Claim, numbers: dict[Claim, int]) -> int | None:
-    denials = (Claim(claim.meanings, not claim.positive, m) for m in claim.meanings.denials(claim.meaning))
-    return next((numbers[denial] for denial in denials if denial in numbers), None)
+    def _completed(self, bare: Claim, uses: Counter[Claim]) -> Claim:
+        if (total := uses.total()) < TELLING_USES:
+            return bare
+        usual, count = uses.most_common(1)[0]
+        if count >= max(USUAL_SUBJECT * total, COMMONER * uses[bare]):
+            return self.home(usual)
+        code, positive, meaning = bare
+        return bare if uses[bare] >= OF_THE_WHOLE * total else (code, positive, meaning | {UNSTATED})

@@ -1,11 +1,14 @@
 """A segment's words → a set of meanings, the same for all the ways of saying one thing."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from engine.text.language import Language
 
 Meaning = frozenset[str]
-DENIED, WANTED, GOOD, BAD = "<not>", "<wanted>", "<good>", "<bad>"
+DENIED, WANTED, GOOD, BAD, DEAD = "<not>", "<wanted>", "<good>", "<bad>", "<dead>"
+UNSTATED = "<unstated>"
+"""Marks an opinion that needs a subject and has none."""
 LONGEST_PHRASE = 4
 PHRASES_REMEMBERED = 2**18
 
@@ -17,33 +20,37 @@ class Meanings:
         self._stem, data = language.stem, language.data
         self._names = {*data["meanings"], "not"}
         degrees = language.listed("degree")
+        listed = {f"<{name}>": phrases for name, phrases in data["meanings"].items()}
+        listed |= {language.stem(name): phrases for name, phrases in data["things"].items()}
         self._phrases = {
-            tuple(language.stem(word) for word in phrase.split() if word not in degrees): f"<{name}>"
-            for name, phrases in data["meanings"].items()
+            tuple(language.stem(word) for word in phrase.split() if word not in degrees): name
+            for name, phrases in listed.items()
             for phrase in phrases.split(",")
         }
         self._openers = {phrase[0] for phrase in self._phrases if len(phrase) > 1}
         pairs = [(f"<{one}>", f"<{other}>") for one, other in data["opposites"].items()]
         self._opposites = dict(pairs) | {other: one for one, other in pairs}
         self._deniable = frozenset(self._opposites)
-        self._implied, self._implied_of_part = (
+        self._implied, self._implied_of_part, self._within = (
             {self._parse(said): self._parse(meant) for said, meant in data[name].items()}
-            for name in ("implied", "implied_of_a_part")
+            for name in ("implied", "implied_of_a_part", "within")
         )
         self._verdicts = self._parse(data["points"]["verdicts"]) | {DENIED}
         self._incomplete = self._parse(data["points"]["incomplete"]) | {DENIED}
         self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._deniable
         self._whole = set(self._implied.values())
-        self._elliptical = {
-            positive: set(map(self._parse, data["points"][name].split()))
-            for positive, name in ((True, "elliptical_pros"), (False, "elliptical_cons"))
+        self._unclear = {self._parse(name) | {DENIED} for name in data["points"]["ever_present"].split()}
+        self._faults = self._qualities - self._deniable
+        self._spreading = {
+            positive: self._parse(data["points"][name])
+            for positive, name in ((True, "spreading_pros"), (False, "spreading_cons"))
         }
         self._markers = dict.fromkeys(self._stems(language, "negation"), DENIED)
         self._markers |= dict.fromkeys(self._stems(language, "wish", "wanting"), WANTED)
         self._idle = self._stems(language, "stop", "padding", "generic", "bridge")
         self._idle -= self._stems(language, "particle") | self._verdicts
         self.of = lru_cache(PHRASES_REMEMBERED)(self._of)
-        self.elliptical = lru_cache(PHRASES_REMEMBERED)(self._alone_if_elliptical)
+        self.alone = lru_cache(PHRASES_REMEMBERED)(self._alone)
 
     def _of(self, phrase: str) -> Meaning:
         stems, at = tuple(phrase.split()), 0
@@ -78,11 +85,23 @@ class Meanings:
             meaning |= {verdict}
         return self._implied.get(meaning) or self._implied.get(meaning | {verdict}, meaning)
 
-    def _alone_if_elliptical(self, opinion: Meaning, positive: bool) -> Meaning | None:
+    def _alone(self, opinion: Meaning, positive: bool) -> Meaning | None:
+        """What a quality means with no subject, if it may be short for something."""
         if not self.is_quality(opinion):
             return None
         alone = self.combined(frozenset(), opinion, positive)
-        return alone if alone in self._elliptical[positive] else None
+        stands = len(alone) > 1 or alone <= self._spreading[positive]
+        return None if stands or self.is_verdict(alone) else alone
+
+    def broader(self, meaning: Meaning, positive: bool) -> Meaning | None:
+        """What it is a case of: where the lid leaks, the product does."""
+        spreading = meaning & self._spreading[positive]
+        if len(meaning) > 1 and DENIED not in meaning:
+            if len(spreading) == 1:
+                return self._implied.get(spreading, spreading)
+            if DEAD in meaning:
+                return meaning - {DEAD} | {BAD}
+        return self._within.get(meaning)
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""
@@ -94,12 +113,26 @@ class Meanings:
 
     def is_fragment(self, meaning: Meaning) -> bool:
         """Such as "a bit high", with nothing to say what is."""
-        return meaning <= self._incomplete and not self.is_verdict(meaning) and meaning not in self._whole
+        is_open = meaning <= self._incomplete and not self.is_verdict(meaning) and meaning not in self._whole
+        return is_open or UNSTATED in meaning or meaning in self._unclear
 
-    def can_stand_for(self, shorter: Meaning, dropped: str) -> bool:
-        """Whether a meaning with one more part is still an instance of it."""
-        is_detail = dropped != DENIED and dropped not in self._opposites
-        return is_detail and self.is_quality(shorter) and not shorter & self._incomplete
+    def is_bare(self, meaning: Meaning) -> bool:
+        """Whether it only praises or blames its subject."""
+        return GOOD in meaning or BAD in meaning
+
+    def is_absence(self, meaning: Meaning) -> bool:
+        return DENIED in meaning and not self.is_quality(meaning)
+
+    def shortenings(self, meaning: Meaning, subject: Meaning) -> Iterator[Meaning]:
+        """The meanings with one detail fewer, of which this is still an instance."""
+        if DENIED in meaning or not self.is_quality(meaning):
+            return
+        for detail in sorted(meaning - subject - self._deniable):
+            shorter = meaning - {detail}
+            # "Drains fast" is no instance of "fast".
+            needed = self._faults if detail in self._faults else self._qualities
+            if not shorter.isdisjoint(needed) and shorter.isdisjoint(self._incomplete):
+                yield shorter
 
     def is_quality(self, meaning: Meaning) -> bool:
         return not self._qualities.isdisjoint(meaning)

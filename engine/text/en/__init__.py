@@ -1,6 +1,7 @@
 """English."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import polars as pl
 from Stemmer import Stemmer
@@ -43,4 +44,9 @@ class English(Language):
 
     def stem(self, word: str) -> str:
         word = word.removesuffix("'s")
-        return _snowball(self.data["same"].get(word, word))
+        word = self.data["same"].get(word, word)
+        return word if word in self._unstemmed else _snowball(word)
+
+    @cached_property
+    def _unstemmed(self) -> frozenset[str]:
+        return self.listed("unstemmed")

@@ -49,7 +49,7 @@ class PointsPane(Pane[int]):
             self.entitle(title)
             self.show([], empty=waiting and "None yet.")
             return
-        ranked = tally.index.worded(tally.points(self.positive, feature, self.order), self.search)
+        ranked = tally.worded(tally.points(self.positive, feature, self.order), self.search)
         rows: list[int] = ranked.tolist()
         self._most = int(tally.counts(ranked).max(initial=1))
         self._overall = tally.overall(self.positive) if feature == ROOT and not self.search else None

@@ -88,9 +88,9 @@ class ReviewScreen(Dialog[None]):
         lines += [[], [("Counted as", "muted")]] if spans else []
         for point in dict.fromkeys(span.point for span in sorted(spans, key=lambda span: not span.positive)):
             positive = bool(index.positive[point])
-            wording = "overall verdict" if index.is_overall(point) else index.texts[point]
+            wording = "overall verdict" if index.is_overall(point) else subject.tally.wording(point)
             path = " › ".join(index.paths[index.feature[point]])
-            emphasis = "bold" * (point == subject.point)
+            emphasis = "bold" * (subject.point in (point, index.within[point]))
             lines += wrap(
                 [(f"{SIGN[positive]} ", SIDE[positive]), (wording, emphasis), (f"  {path}", "muted")],
                 width,

@@ -1,0 +1,104 @@
+"""Where the patterns and the fitted model help the reader: `python -m benchmarks.parts SHARED`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchmarks.yardstick import ALL_PATTERNS, Labelled, load_scorer
+from engine.corpus import load_corpus
+from engine.features.build import build_features, survey
+from engine.features.families import members
+from engine.features.grouping import likeness_to_branches, profile
+from engine.features.lexicon import lexicon
+from engine.features.tree import ROOT
+from engine.segments.default import default_segments
+from engine.settings import Settings
+from engine.text.read import read_reviews
+from engine.topics import fit_model
+
+WITH_OPINIONS = ["en-aste-14lap", "en-aste-14res", "en-oats-hotels", "en-memd", "en-asqp-phone"]
+CORPORA = [
+    "en-coffee",
+    "en-phones",
+    "en-hotels",
+    "en-restaurants",
+    "en-restaurants-zomato",
+    "en-employers-proscons",
+    "zh-phone",
+    "zh-notebook",
+]
+LEAST_USES = 10
+
+
+def wording(labelled: Labelled, patterns: Sequence[int]) -> tuple[int, int, int]:
+    """Of the segments with a right target and side: how many there are, how many quote no opinion, and how
+    many quote a word of the labelled one."""
+    scorer, (reading, model) = load_scorer(labelled.shared), labelled.fitted
+    segments = default_segments(reading, model, patterns).drop_nulls("target_first")
+    lines = reading.sentences["review"].gather(segments["sentence"])
+    edges = (
+        *reading.characters(segments["first"], segments["stop"]),
+        *reading.characters(segments["target_first"], segments["target_stop"]),
+    )
+    right = bare = quoting = 0
+    for line, positive, start, end, *aim in zip(lines, segments["positive"], *edges, strict=True):
+        text = labelled.texts[line].lower()
+        opinions = [
+            scorer.units(label["opinion"].lower())
+            for label in labelled.rows[line]["opinions"]
+            if label["aspect"]
+            and label["opinion"]
+            and label["polarity"] == ("positive" if positive else "negative")
+            and scorer.same_target(text[slice(*aim)], label["aspect"].lower())
+        ]
+        right += bool(opinions)
+        bare += bool(opinions) and [start, end] == aim
+        quoting += any(words & scorer.units(text[start:end]) for words in opinions)
+    return right, bare, quoting
+
+
+def placing(path: Path) -> tuple[int, int, int]:
+    """Each listed feature is placed as if it were unlisted. How many there are, and how many find their own
+    branch without the model's topics, and with them."""
+    corpus = load_corpus(path)
+    reading = read_reviews(corpus.reviews)
+    model = fit_model(reading, Settings())
+    segments = default_segments(reading, model, ALL_PATTERNS)
+    features = build_features(corpus, reading, survey(corpus, reading, {}), segments, model, {})
+    tree = features.tree
+    uses = segments.select(
+        "sentence", first="target_first", stop="target_stop", feature=features.segment_feature
+    ).filter(~features.segment_is_general, pl.col("feature") != ROOT)
+    is_used = np.bincount(uses["feature"].to_numpy(), minlength=len(tree)) >= LEAST_USES
+    is_listed = np.array([lexicon().terms(node.name) in members() for node in tree.nodes])
+    tops = (
+        np.array([[ROOT, *list(tree.ancestry(f))[:-1]][-1] for f in range(len(tree))]) * is_used * is_listed
+    )
+    tried = [f for f in np.flatnonzero(tops).tolist() if tops[f] != f and (tops == tops[f]).sum() > 1]
+
+    def placed(profiles: np.ndarray, feature: int) -> bool:
+        scores = likeness_to_branches(
+            profiles, feature, np.where(np.arange(len(tree)) == feature, ROOT, tops)
+        )
+        return max(scores, key=scores.get) == tops[feature]
+
+    profiles = (profile(tree.nodes, uses, reading, used) for used in (None, model))
+    return len(tried), *(sum(placed(some, feature) for feature in tried) for some in profiles)
+
+
+def main(shared: Path) -> None:
+    sets = [Labelled(shared, f"data/{name}/gold.jsonl.gz") for name in WITH_OPINIONS]
+    for name, patterns in ("Without", ()), ("With", ALL_PATTERNS):
+        right, bare, quoting = np.sum([wording(labelled, patterns) for labelled in sets], axis=0)
+        print(
+            f"{name} patterns: {right:,} right segments, {bare:,} bare, {quoting:,} with the labelled opinion"
+        )
+    for name in CORPORA:
+        print(name, "{} features: {} placed without topics, {} with".format(*placing(shared / "data" / name)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
