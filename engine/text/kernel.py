@@ -4,10 +4,9 @@
 from typing import Any
 
 import numpy as np
-from numba import float32, njit
+from numba import float32, int32, njit
 
-from engine.arrays import Floats
-from engine.text.products import PANEL, ROWS, add_product
+from engine.text.products import ROWS, UNIT, add_product
 
 WIDTH = 64
 SENTENCES_AT_ONCE = 8 * ROWS
@@ -17,12 +16,6 @@ _FAST: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract", "nnan", "ninf", "nsz"},
 }
-
-
-def packed(weights: Floats) -> Floats:
-    """The last two axes as panels for `add_product`, padded with zeros."""
-    padded = np.pad(weights, [(0, 0)] * (weights.ndim - 1) + [(0, -weights.shape[-1] % PANEL)])
-    return np.ascontiguousarray(padded.reshape(*padded.shape[:-1], -1, PANEL).swapaxes(-2, -3))
 
 
 @njit(**_FAST)
@@ -49,7 +42,8 @@ def _step(gates, memory, hidden, count):
             admit, keep = half * gates[row, i] + half, half * gates[row, WIDTH + i] + half
             memory[row, i] = keep * memory[row, i] + admit * gates[row, 3 * WIDTH + i]
         for i in range(WIDTH):
-            hidden[row, i] = (half * gates[row, 2 * WIDTH + i] + half) * _tanh(memory[row, i])
+            shown = (half * gates[row, 2 * WIDTH + i] + half) * _tanh(memory[row, i])
+            hidden[row, i] = int32(np.rint(shown * float32(UNIT)))
 
 
 @njit(**_FAST)
@@ -57,7 +51,8 @@ def _read_some(
     firsts, lengths, word, word_gates, upper, recurrent, upper_bias, output, output_bias, marks, tags
 ):
     """Step by step: every first word, then every second word, and so on."""
-    states = np.zeros((2, lengths[0], SENTENCES_AT_ONCE, 2 * WIDTH), np.float32)
+    states = np.zeros((2, lengths[0], SENTENCES_AT_ONCE, 2, WIDTH), np.int16)
+    both_ways = states.reshape(2, lengths[0], SENTENCES_AT_ONCE, 2 * WIDTH)
     gates = np.zeros((SENTENCES_AT_ONCE, 4 * WIDTH), np.float32)
     counts = np.zeros(lengths[0], np.int64)
     for length in lengths:
@@ -65,41 +60,42 @@ def _read_some(
             counts[at] += 1
     for turn in range(4):
         layer, way = turn // 2, turn % 2
-        hidden = np.zeros((SENTENCES_AT_ONCE, WIDTH), np.float32)
+        hidden = np.zeros((SENTENCES_AT_ONCE, WIDTH), np.int16)
         memory = np.zeros((SENTENCES_AT_ONCE, WIDTH), np.float32)
         for step in range(len(counts)):
             at = len(counts) - 1 - step if way else step
             for row in range(counts[at]):
-                start = upper_bias[way] if layer else word_gates[way, word[firsts[row] + at]]
+                this = word[firsts[row] + at]
                 for i in range(4 * WIDTH):
-                    gates[row, i] = start[i]
+                    gates[row, i] = upper_bias[way, i] if layer else word_gates[way, this, i]
             if layer:
-                add_product(gates, states[0, at], upper[way], counts[at])
+                add_product(gates, both_ways[0, at], upper[way], counts[at])
             add_product(gates, hidden, recurrent[layer, way], counts[at])
             _step(gates, memory, hidden, counts[at])
             for row in range(counts[at]):
-                state = states[layer, at, row, way * WIDTH :]
                 for i in range(WIDTH):
-                    state[i] = hidden[row, i]
+                    states[layer, at, row, way, i] = hidden[row, i]
     for at in range(len(counts)):
         for row in range(counts[at]):
             for i in range(2 * WIDTH):
-                states[1, at, row, i] += states[0, at, row, i]
+                both_ways[1, at, row, i] += both_ways[0, at, row, i]
             for i in range(len(output_bias)):
                 gates[row, i] = output_bias[i]
-        add_product(gates, states[1, at], output, counts[at])
+        add_product(gates, both_ways[1, at], output, counts[at])
         for row in range(counts[at]):
             best = marked = marks.shape[1]
             for i in range(marked):
                 marks[firsts[row] + at, i] = gates[row, i]
+            highest = gates[row, best]
             for i in range(marked, len(output_bias)):
-                best = i if gates[row, i] > gates[row, best] else best
+                if gates[row, i] > highest:
+                    best, highest = i, gates[row, i]
             tags[firsts[row] + at] = best - marked
 
 
 @njit(
-    "void(i8[::1], i8[::1], i4[::1], f4[:, :, ::1], f4[:, :, :, ::1], f4[:, :, :, :, ::1], f4[:, ::1],"
-    " f4[:, :, ::1], f4[::1], f4[:, ::1], u1[::1])",
+    "void(i8[::1], i8[::1], i4[::1], f4[:, :, ::1], i4[:, :, :, ::1], i4[:, :, :, :, ::1], f4[:, ::1],"
+    " i4[:, :, ::1], f4[::1], f4[:, ::1], u1[::1])",
     cache=True,
     **_FAST,
 )

@@ -72,8 +72,8 @@ class Network:
         return gates
 
     @cached_property
-    def _layers(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        from engine.text.kernel import packed
+    def _layers(self) -> tuple[Ints, Ints, Floats, Ints, Floats]:
+        from engine.text.products import packed
 
         w = self.weights
         recurrent = packed(np.stack([w["recurrent0"], w["recurrent1"]]))

@@ -3,11 +3,10 @@ import polars as pl
 import pytest
 
 from engine.text import read as reading_module
-from engine.text.kernel import packed
 from engine.text.language import Tag
 from engine.text.languages import LANGUAGES
 from engine.text.network import network_of
-from engine.text.products import add_product
+from engine.text.products import UNIT, add_product, packed
 from engine.text.tokens import tokenize
 from engine.text.vectors import phrase_vectors
 from tests.helpers import read
@@ -61,14 +60,24 @@ def test_weights_stay_under_eight_megabytes(language):
     assert (language.folder / "reader.npz").stat().st_size < 8e6
 
 
-@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 64, 256), (7, 128, 89), (48, 3, 64)])
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 64, 256), (7, 128, 89), (48, 2, 64)])
 def test_packed_products_agree_with_numpy(rows, depth, columns):
     draw = np.random.default_rng(rows)
-    inputs, weights = (draw.standard_normal(shape, np.float32) for shape in ((48, depth), (depth, columns)))
-    panels = packed(weights)
+    inputs, weights = (
+        draw.integers(-2 * UNIT, 2 * UNIT, shape, np.int16) for shape in ((48, depth), (depth, columns))
+    )
+    panels = packed(weights / UNIT)
     out = np.ones((48, len(panels) * panels.shape[-1]), np.float32)
     add_product(out, inputs, panels, rows)
-    np.testing.assert_allclose(out[:rows, :columns], 1 + inputs[:rows] @ weights, atol=1e-4)
+    np.testing.assert_allclose(out[:rows, :columns], 1 + (inputs[:rows] / UNIT) @ (weights / UNIT), atol=1e-4)
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values())
+def test_no_input_can_overflow_a_product(language):
+    weights = network_of(language).weights
+    for name, largest_input in ("recurrent0", 1), ("recurrent1", 1), ("input1", 1), ("output", 2):
+        assert np.abs(weights[name]).max() * UNIT < 2**15
+        assert np.abs(weights[name]).sum(axis=-2).max() * largest_input * UNIT**2 < 2**31
 
 
 def test_the_kernel_agrees_with_a_plain_lstm():
@@ -92,4 +101,4 @@ def test_the_kernel_agrees_with_a_plain_lstm():
     lower = layer(network._word_gates(tokens.words.to_list())[:, tokens.word], w["recurrent0"])
     upper = layer(lower @ w["input1"] + w["bias1"][:, None], w["recurrent1"])
     expected = (lower + upper) @ w["output"] + w["output_bias"]
-    np.testing.assert_allclose(network(tokens).query, expected[:, 8:24], atol=2e-3)
+    np.testing.assert_allclose(network(tokens).query, expected[:, 8:24], atol=2e-2)
