@@ -24,8 +24,8 @@ class Table:
 def build(sentences: list[list[str]], encoder: str, size: int, teacher: Teacher, language: Language) -> Table:
     pieces = _choose(sentences, teacher, encoder, size, language)
     spelled = [piece.removeprefix(language.continuation) or piece for piece in pieces]
-    inputs = teacher.encoder.embeddings.word_embeddings.weight
-    learned = torch.stack([inputs[teacher.pieces(word)].mean(0) for word in spelled])
+    inputs = teacher.encoder.body.embeddings.word_embeddings.weight.float().cpu()
+    learned = torch.stack([inputs[teacher.encoder.pieces(word)].mean(0) for word in spelled])
     return Table(
         pieces,
         _principal(_meanings(pieces, spelled, encoder), MEANING_WIDTH),
@@ -41,7 +41,7 @@ def _choose(
     if language.continuation:
         stock = [piece for piece in AutoTokenizer.from_pretrained(encoder).get_vocab() if piece.isascii()]
     else:
-        stock = [piece for piece in teacher.tokenizer.get_vocab() if len(piece) == 1]
+        stock = [piece for piece in teacher.encoder.tokenizer.get_vocab() if len(piece) == 1]
     stock = sorted(piece for piece in stock if len(piece) == 1 or not piece.startswith("["))
     common = [word for word, count in counts.most_common() if count > 1 and not word[0].isdigit()]
     return list(dict.fromkeys(["[UNK]", *stock, *common]))[:size]
