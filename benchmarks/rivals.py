@@ -28,13 +28,15 @@ def do_it_yourself(texts: pl.Series) -> tuple[float, float]:
     from engine.text.languages import LANGUAGES
 
     part, tagger = _sentences(texts.sample(TAGGED_REVIEWS, seed=0)), PerceptronTagger()
-    tagging = seconds(lambda: tagger.tag_sents(part)) * len(texts) / TAGGED_REVIEWS / os.cpu_count()
+    tagging = seconds(lambda: tagger.tag_sents(part)) * len(texts) / TAGGED_REVIEWS / os.process_cpu_count()
 
     stop, lda = LANGUAGES["en"].listed("stop"), tomotopy.LDAModel(k=14, seed=0)
     for text in texts:
         lda.add_doc([word for word in re.findall("[a-z']+", text.lower()) if word not in stop])
-    lda.train(TIMED_SWEEPS, workers=os.cpu_count())
-    return tagging, seconds(lambda: lda.train(TIMED_SWEEPS, workers=os.cpu_count())) * SWEEPS / TIMED_SWEEPS
+    lda.train(TIMED_SWEEPS, workers=os.process_cpu_count())
+    return tagging, seconds(
+        lambda: lda.train(TIMED_SWEEPS, workers=os.process_cpu_count())
+    ) * SWEEPS / TIMED_SWEEPS
 
 
 def transformer(texts: pl.Series, name: str) -> float:

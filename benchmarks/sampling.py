@@ -37,7 +37,7 @@ class Result:
             .unique()
         )
 
-    def agreement(self, other: "Result") -> tuple[float, float, float]:
+    def agreement(self, other: Result) -> tuple[float, float, float]:
         """On the default procedure's segments, on SEN's sides, and on topics once they are paired off."""
         shared = len(self.segments.join(other.segments, on=self.segments.columns))
         table = np.histogram2d(self.topic, other.topic, np.arange(Settings().topics + 1))[0]

@@ -51,7 +51,7 @@ class Analysis:
         )
 
     @classmethod
-    def from_tables(cls, corpus: Corpus, settings: Settings, tables: Tables) -> "Analysis":
+    def from_tables(cls, corpus: Corpus, settings: Settings, tables: Tables) -> Analysis:
         return cls(
             corpus,
             settings,

@@ -24,7 +24,7 @@ def tally(values: Ints, size: int) -> Ints:
     return counts
 
 
-def offsets(lengths: Ints) -> Ints:
+def offsets(lengths: Ints | Flags) -> Ints:
     """Where each of a row of runs starts, and where the last ends."""
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 

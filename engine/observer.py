@@ -22,12 +22,12 @@ class Observer:
     def status(self, status: Status) -> None:
         """Called several times a second. Raise `Cancelled` to stop."""
 
-    def topics(self, report: "TopicReport") -> None:
+    def topics(self, report: TopicReport) -> None:
         """The topics so far, during the fit."""
 
     def focus(self) -> str | None:
         """The product that somebody is waiting for. It is read out of turn and passed to `preview`."""
         return None
 
-    def preview(self, analysis: "Analysis") -> None:
+    def preview(self, analysis: Analysis) -> None:
         """A first result for one product, made without the fitted model."""

@@ -20,7 +20,7 @@ def quote(spans: pl.DataFrame, reviews: pl.DataFrame, start: str = "start", end:
     return quotes
 
 
-def span_lines(spans: pl.DataFrame, analysis: "Analysis", **more: pl.Expr | pl.Series) -> pl.DataFrame:
+def span_lines(spans: pl.DataFrame, analysis: Analysis, **more: pl.Expr | pl.Series) -> pl.DataFrame:
     """Segments or mentions as scripts get them: with ids, words and paths in place of row numbers."""
     reviews, tree = analysis.corpus.reviews, analysis.tree
     paths = pl.Series([list(tree.path(feature)) for feature in range(len(tree))], dtype=pl.List(pl.String))
@@ -36,7 +36,7 @@ def span_lines(spans: pl.DataFrame, analysis: "Analysis", **more: pl.Expr | pl.S
     )
 
 
-def segment_lines(analysis: "Analysis") -> pl.DataFrame:
+def segment_lines(analysis: Analysis) -> pl.DataFrame:
     product = analysis.corpus.reviews["entity"]
     said, named = (
         table.with_columns(pl.col("point").cast(pl.Int64), product=product.gather(table["review"]))

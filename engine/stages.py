@@ -92,7 +92,7 @@ class Run:
         )
 
     def _finish(
-        self, corpus: Corpus, reading: Reading, model: "TopicModel | None", progress: Progress
+        self, corpus: Corpus, reading: Reading, model: TopicModel | None, progress: Progress
     ) -> Analysis:
         progress(0)
         surveyed = meanwhile(lambda: survey(corpus, reading, self.aliases))
@@ -140,7 +140,7 @@ class Run:
 
 def find_segments(
     reading: Reading,
-    model: "TopicModel | None",
+    model: TopicModel | None,
     settings: Settings,
     progress: Progress,
     ratings: pl.Series | None,

@@ -8,14 +8,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
 from threading import Thread
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from engine.progress import Progress
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 SWITCH_INTERVAL = 0.0005
 """A thread in NumPy asks for the interpreter's lock after every call, and by default would wait 5 ms each
@@ -38,11 +34,11 @@ def sharing_cores() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def on_every_core(
+def on_every_core[Part, Result](
     work: Callable[[Part], Result], parts: Sequence[Part], progress: Progress
 ) -> Iterator[Result]:
     """The results in order. If `progress` raises, the parts not yet begun are dropped."""
-    pool = ThreadPoolExecutor(os.cpu_count(), "analysis")
+    pool = ThreadPoolExecutor(os.process_cpu_count(), "analysis")
     try:
         with sharing_cores():
             for done, result in enumerate(pool.map(work, parts), 1):
@@ -52,7 +48,7 @@ def on_every_core(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def meanwhile(work: Callable[[], Result]) -> Callable[[Progress], Result]:
+def meanwhile[Result](work: Callable[[], Result]) -> Callable[[Progress], Result]:
     """Start work that cannot be interrupted, in a thread that need not end before the process does.
 
     Returns the way to wait for it, which gives `progress` its chances to raise.

@@ -44,7 +44,7 @@ class Corpus:
     reviews: pl.DataFrame
     """The columns of `SCHEMA`, then the facets. A file's rows are adjacent, in the order of `files`."""
     facets: tuple[str, ...] = ()
-    sheets: list["Sheet"] = field(default_factory=list)
+    sheets: list[Sheet] = field(default_factory=list)
     files: list[FileReport] = field(default_factory=list)
     """The files of reviews."""
     digest: str = ""

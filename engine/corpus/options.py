@@ -23,7 +23,7 @@ class CorpusOptions:
     facets: tuple[str, ...] = ()
     """Columns to filter by, besides those that are known to hold nothing personal."""
 
-    def over(self, other: "CorpusOptions") -> "CorpusOptions":
+    def over(self, other: CorpusOptions) -> CorpusOptions:
         return CorpusOptions(
             {**other.columns, **self.columns},
             self.date_order or other.date_order,

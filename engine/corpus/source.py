@@ -139,7 +139,7 @@ class Source:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError, zlib.error, gzip.BadGzipFile:
             raise self.fault("the gzip data is cut short or damaged. Download or pack it again.") from None
         except OSError as error:
             raise self.fault(f"it cannot be read ({error.strerror}).") from None

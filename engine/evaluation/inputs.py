@@ -80,7 +80,7 @@ def _records(path: Path, shape: str) -> Iterator[tuple[dict[str, Any], InputErro
                 fault = source.fault(f"each line must be {shape}.", number)
                 try:
                     record = json.loads(line)
-                except (ValueError, RecursionError):
+                except ValueError, RecursionError:
                     raise fault from None
                 if not isinstance(record, dict):
                     raise fault

@@ -94,4 +94,4 @@ def _cells(table: pl.DataFrame, first: str, measures: Sequence[str]) -> _Cells:
 
 def _padded(cells: _Cells) -> _Cells:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in cells]
+    return [[row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)] for row in cells]

@@ -58,7 +58,7 @@ def build_features(
     reading: Reading,
     targets: Targets,
     segments: pl.DataFrame,
-    model: "TopicModel | None",
+    model: TopicModel | None,
     aliases: Mapping[Route, Sequence[str]],
     progress: Progress = silent,
 ) -> Features:

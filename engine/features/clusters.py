@@ -40,13 +40,13 @@ class Listing:
     """A feature or heading, from all the sheets that word it alike and give it the same heading."""
 
     own: Terms
-    parent: "Listing | None"
+    parent: Listing | None
     is_heading: bool
     rows: list[tuple[Sheet, str, str]] = field(default_factory=list)
     """Each sheet, the name there, and the value."""
     sheets: int = 0
     """A bit for each."""
-    children: list["Listing"] = field(default_factory=list)
+    children: list[Listing] = field(default_factory=list)
     family: str | None = None
     amounts: dict[str, float] = field(default_factory=dict)
     """The median of its values in each measure that most of them have."""

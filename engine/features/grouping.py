@@ -47,7 +47,7 @@ class Outline:
         self.branches.pop(None, None)
 
     def grow(
-        self, finds: Sequence[Find], targets: Targets, reading: Reading, model: "TopicModel | None"
+        self, finds: Sequence[Find], targets: Targets, reading: Reading, model: TopicModel | None
     ) -> None:
         known = [find for find in finds if self.families.knows(find.terms)]
         sizes = Counter(self.families.of(find.terms) for find in known)
@@ -146,7 +146,7 @@ def likeness_to_branches(profiles: Floats, feature: int, tops: Ints) -> dict[int
 
 
 def profile(
-    nodes: Sequence[Feature], uses: pl.DataFrame, reading: Reading, model: "TopicModel | None"
+    nodes: Sequence[Feature], uses: pl.DataFrame, reading: Reading, model: TopicModel | None
 ) -> Floats:
     """A vector for each feature, from its name and its `uses` (`feature`, `sentence`, `first`, `stop`)."""
     feature, last = uses["feature"].to_numpy(), uses["stop"].to_numpy() - 1
@@ -185,5 +185,5 @@ def _company(features: int, uses: pl.DataFrame, reading: Reading) -> Floats:
     np.add.at(table, (some["feature"].to_numpy()[use[kept]], column[word[kept]]), 1)
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
     lift: Floats = np.maximum(np.log((table + 0.5) / (expected + 0.5)), 0)[:, :-1]
-    lift -= lift[table.any(axis=1)].sum(axis=0) / max(table.any(axis=1).sum(), 1)
+    lift -= lift[table.any(axis=1)].sum(axis=0) / max(int(table.any(axis=1).sum()), 1)
     return lift

@@ -35,7 +35,7 @@ class Feature:
     mined: bool = False
     """Whether it comes from the reviews alone."""
 
-    def absorbing(self, other: "Feature") -> "Feature":
+    def absorbing(self, other: Feature) -> Feature:
         aliases = dict.fromkeys((*self.aliases, other.name, *other.aliases))
         aliases.pop(self.name, None)
         return replace(

@@ -35,7 +35,7 @@ _HAS_TARGET = pl.col("target_first").is_not_null()
 
 def default_segments(
     reading: Reading,
-    model: "TopicModel | None",
+    model: TopicModel | None,
     patterns: Sequence[int],
     ratings: pl.Series | None = None,
     progress: Progress = silent,
@@ -128,7 +128,7 @@ def _with_patterns(judgements: pl.DataFrame, matches: pl.DataFrame) -> pl.DataFr
     return _supported(judgements.with_columns(opinion), PATTERN_SUPPORT * is_backed.to_numpy())
 
 
-def _with_model(judgements: pl.DataFrame, reading: Reading, model: "TopicModel") -> pl.DataFrame:
+def _with_model(judgements: pl.DataFrame, reading: Reading, model: TopicModel) -> pl.DataFrame:
     """What a word means in this corpus settles the side where the reader wavers."""
     polarity, _ = model.polarity(reading, *edges(judgements, "opinion"))
     wavering = 1 - (2 * pl.col("positive") - 1) ** 2
@@ -142,7 +142,7 @@ def _with_welcome_absences(judgements: pl.DataFrame, reading: Reading) -> pl.Dat
     is_absence = reading.only_denies(*edges(judgements, "opinion")) & (edges(judgements, "target")[1] > 0)
     positive = judgements["positive"].to_numpy()
 
-    def pros_and_all(group: Ints, counted: Flags) -> tuple[Ints, Ints]:
+    def pros_and_all(group: Ints, counted: Flags) -> tuple[Floats, Floats]:
         return np.bincount(group, counted & positive)[group], np.bincount(group, counted)[group]
 
     glad, absences = pros_and_all(reading.word[edges(judgements, "target")[1] - 1], is_absence)

@@ -34,9 +34,7 @@ def match_patterns(reading: Reading, numbers: Collection[int] = PATTERN_SETS["pr
     return pl.concat(found, rechunk=True)
 
 
-def _match(
-    reading: Reading, some: slice, grammars: list["_Grammar"], numbers: Collection[int]
-) -> pl.DataFrame:
+def _match(reading: Reading, some: slice, grammars: list[_Grammar], numbers: Collection[int]) -> pl.DataFrame:
     firsts, stops = (reading.sentences[edge][some].to_numpy() for edge in ("first", "stop"))
     origin, end = (int(firsts[0]), int(stops[-1])) if len(firsts) else (0, 0)
     found = [pl.DataFrame(schema=_PARTS)]

@@ -45,7 +45,7 @@ class Spans:
         fields, *rest = (
             self.columns[name][first:stop].tolist() for name in Span._fields if name in self.columns
         )
-        return list(map(Span, (TEXTS[field] for field in fields), *rest))
+        return list(map(Span, (TEXTS[field] for field in fields), *rest, strict=True))
 
 
 class Index:

@@ -97,7 +97,7 @@ class FeatureSummary:
     """The first few about this very feature. Those about its children are with them."""
     cons: list[Said]
     trend: Trend | None
-    children: list["FeatureSummary"]
+    children: list[FeatureSummary]
 
 
 @dataclass(slots=True)

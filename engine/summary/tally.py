@@ -175,7 +175,7 @@ class Tally:
         lengths = np.fromiter((len(self.wording(point)) for point in self._points.items.tolist()), np.int64)
         return lengths[self._points.items.searchsorted(points)]
 
-    def counterpart(self, other: "Tally", point: int) -> int | None:
+    def counterpart(self, other: Tally, point: int) -> int | None:
         """The point that now has most of the segments of one in another analysis of the same reviews."""
         if other.index is self.index:
             return point

@@ -44,7 +44,7 @@ class Reading:
         """How many tokens each row of `words` has."""
         return tally(self.word, len(self.words))
 
-    def once(self, work: Callable[["Reading"], Ints]) -> Ints:
+    def once(self, work: Callable[[Reading], Ints]) -> Ints:
         """What takes a pass over all the tokens is kept for the next caller, who must not change it."""
         if work not in self._kept:
             self._kept[work] = work(self)
@@ -54,7 +54,7 @@ class Reading:
     def _kept(self) -> dict[object, Ints]:
         return {}
 
-    def renumbered(self, first_review: int) -> "Reading":
+    def renumbered(self, first_review: int) -> Reading:
         return replace(self, sentences=self.sentences.with_columns(pl.col("review") + first_review))
 
     def listed(self, name: str) -> Flags:

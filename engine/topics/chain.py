@@ -110,7 +110,7 @@ class Chain:
         row = self._row + self.side[self._bag] * self._is_two_sided
         words = tally(row, self.topic[self._bag], self._one_sided + SIDES * len(self.smoothers))
         document = self._documents.document.astype(np.int64)
-        bags = tally(document * SIDES + self.side, self.topic, (document.max(initial=-1) + 1) * SIDES)
+        bags = tally(document * SIDES + self.side, self.topic, int(document.max(initial=-1) + 1) * SIDES)
         shape = -1, SIDES, self.topics
         return Counts(words[: self._one_sided], words[self._one_sided :].reshape(shape), bags.reshape(shape))
 

@@ -35,7 +35,7 @@ class Schedule:
     """Whether the burn-in starts with large smoothers and shrinks them. With β = 0.01 from the start, a
     word sticks in whichever topic first had it, and topics are worse and vary more with the seed."""
 
-    def stretched(self, terms: int) -> "Schedule":
+    def stretched(self, terms: int) -> Schedule:
         """A small corpus needs slower annealing, and can afford it."""
         if not self.anneals:
             return self

@@ -44,7 +44,7 @@ class TopicReport:
         }
 
     @classmethod
-    def from_tables(cls, tables: Mapping[str, pl.DataFrame]) -> "TopicReport":
+    def from_tables(cls, tables: Mapping[str, pl.DataFrame]) -> TopicReport:
         return cls(
             [Topic(**row) for row in tables["topics"].iter_rows(named=True)],
             dict(tables["polarities"].iter_rows()),

@@ -23,7 +23,7 @@ class Appearance:
     palette: Palette
     path: Path
 
-    def __init__(self, app: "Browser") -> None:
+    def __init__(self, app: Browser) -> None:
         self._app = app
         self._edited = 0
         self._loads = count()

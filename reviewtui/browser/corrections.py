@@ -20,7 +20,7 @@ MOST_CANDIDATES = 2_000
 
 
 class Corrections:
-    def __init__(self, main: "MainScreen") -> None:
+    def __init__(self, main: MainScreen) -> None:
         self._main, self._browser, self._session = main, main.browser, main.session
 
     async def rename_feature(self) -> None:

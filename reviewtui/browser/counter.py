@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Counter:
     """Keeps what the last count made, so that a new filter or one more edit redoes only its own part."""
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self._session, host = session, session.host
         self._warn_once = cache(lambda warning: host.soon(partial(host.tell, warning, is_fault=True)))
         self._asked: SimpleQueue[Sources | None] = SimpleQueue()

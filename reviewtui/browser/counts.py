@@ -44,7 +44,7 @@ class Counts:
     def is_ready(self, product: str | None) -> bool:
         return product in self._large or len(self.catalogue.reviews(product)) < LARGE
 
-    def inherit(self, earlier: "Counts") -> None:
+    def inherit(self, earlier: Counts) -> None:
         """Keep the tallies that still hold: a preview changes only that of its own product."""
         for product, tally in earlier._large.copy().items():
             if tally.catalogue is self.catalogue and tally.index is self._previews.get(product, self.index):

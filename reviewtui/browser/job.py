@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from engine.errors import Cancelled
 from engine.observer import Observer, Status
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from engine.topics.report import TopicReport
     from reviewtui.browser.session import Session
 
-Result = TypeVar("Result")
 REPORT_EVERY = 0.1
 NICENESS = 5
 
@@ -31,11 +30,11 @@ def _give_way() -> None:
 class Job(Observer):
     """It stops, and is no longer heard, once its session has another job or none."""
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
         self._stage, self._reported = "", 0.0
 
-    def start(
+    def start[Result](
         self, work: Callable[[], Result], done: Callable[[Result], None], failed: Callable[[Exception], None]
     ) -> None:
         def run() -> None:
@@ -56,14 +55,14 @@ class Job(Observer):
             self._stage, self._reported = status.stage, monotonic()
             self._hand_over(self._session.take_status, status)
 
-    def topics(self, report: "TopicReport") -> None:
+    def topics(self, report: TopicReport) -> None:
         self._hand_over(self._session.take_topics, report)
 
     def focus(self) -> str | None:
         return self._session.awaited()
 
-    def preview(self, analysis: "Analysis") -> None:
+    def preview(self, analysis: Analysis) -> None:
         self._hand_over(self._session.take_preview, analysis)
 
-    def _hand_over(self, take: Callable[[Result], None], result: Result) -> None:
+    def _hand_over[Result](self, take: Callable[[Result], None], result: Result) -> None:
         self._session.host.soon(lambda: take(result) if self._session.job is self else None)

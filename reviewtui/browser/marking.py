@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 FIELD_LABELS = {"pros": "Pros: ", "cons": "Cons: "}
 
 
-def marks(text: str, spans: Sequence["Span"], patterns: Sequence[str]) -> list[Mark]:
+def marks(text: str, spans: Sequence[Span], patterns: Sequence[str]) -> list[Mark]:
     """A mere mention is marked first, so that a pro or con around it keeps its colour."""
     found = [(span.start, span.end, "accent mark") for span in spans if span.positive is None]
     found += [
@@ -26,7 +26,7 @@ def marks(text: str, spans: Sequence["Span"], patterns: Sequence[str]) -> list[M
 
 
 def signed_text(
-    text: str, spans: Sequence["Span"], patterns: Sequence[str], first: int = 0, stop: int | None = None
+    text: str, spans: Sequence[Span], patterns: Sequence[str], first: int = 0, stop: int | None = None
 ) -> Line:
     """Each pro and con starts with its sign, so that they are told apart with no colour."""
     part = text[first:stop]
@@ -46,7 +46,7 @@ def signed_text(
 
 
 def snippet(
-    catalogue: "Catalogue", review: int, spans: Sequence["Span"], width: int, *, from_start: bool
+    catalogue: Catalogue, review: int, spans: Sequence[Span], width: int, *, from_start: bool
 ) -> Line:
     """One line of a review, around its first span or else its first search hit."""
     texts, patterns = catalogue.texts(review), catalogue.patterns

@@ -17,7 +17,7 @@ from engine.errors import ReviewError
 from engine.observer import Status
 from engine.settings import Settings
 from engine.summary.filters import Filter
-from reviewtui.browser.job import Job, Result
+from reviewtui.browser.job import Job
 
 if TYPE_CHECKING:
     from engine.analysis import Analysis
@@ -89,7 +89,7 @@ class Session:
         return self.status is None and self.is_counted and not (self._is_tallying or is_exporting)
 
     @property
-    def edits(self) -> "Edits":
+    def edits(self) -> Edits:
         return self._sources.edits if self._sources else ()
 
     def start(self) -> None:
@@ -103,7 +103,7 @@ class Session:
         for thread in self._exports:
             thread.join()
 
-    def look_at(self, product: str | None) -> "Tally | None":
+    def look_at(self, product: str | None) -> Tally | None:
         """The product's tally. A large one's may come later, and then the host is told to show it."""
         if self.focus is None or product != self.focus.product:
             self.focus = Focus(product, monotonic() if self.focus else 0.0)
@@ -117,7 +117,7 @@ class Session:
             self.filter = wanted
             self._recount(filter=wanted)
 
-    def set_edits(self, edits: "Edits") -> None:
+    def set_edits(self, edits: Edits) -> None:
         from engine.features.edits import aliases_of
 
         needs_analysis = aliases_of(edits) != aliases_of(self.edits)
@@ -137,7 +137,7 @@ class Session:
         if self.job and self._sources:
             self._stop("The analysis was cancelled.")
 
-    def export(self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
+    def export[Result](self, work: Callable[[], Result], done: Callable[[Result], object]) -> None:
         """On a thread that `close` waits for."""
 
         def run() -> None:
@@ -162,15 +162,15 @@ class Session:
         self.status = status
         self.host.show_progress()
 
-    def take_topics(self, report: "TopicReport") -> None:
+    def take_topics(self, report: TopicReport) -> None:
         self.topics = report
         self.host.show_progress()
 
-    def take_preview(self, preview: "Analysis") -> None:
+    def take_preview(self, preview: Analysis) -> None:
         if self._sources:
             self._recount(previews=(*self._sources.previews, preview))
 
-    def take_counts(self, sources: "Sources", counts: "Counts") -> None:
+    def take_counts(self, sources: Sources, counts: Counts) -> None:
         self._counted, self.counts, self._is_tallying = sources, counts, False
         if self.job is None and self._sources and sources.analysis is self._sources.analysis:
             self.status = None
@@ -182,14 +182,14 @@ class Session:
             self._is_tallying = False
             self.host.show_counts()
 
-    def not_counted(self, sources: "Sources", error: Exception) -> None:
+    def not_counted(self, sources: Sources, error: Exception) -> None:
         if self.counts is None:
             self._give_up(error)
         else:
             self.take_counts(sources, self.counts)
             self.host.tell(f"The lists could not be counted again: {_cause(error)}", is_fault=True)
 
-    def _load(self, job: Job) -> "Loaded":
+    def _load(self, job: Job) -> Loaded:
         from engine.corpus import load_corpus
         from engine.features.edits import load_edits
         from engine.summary.search import facet_values
@@ -207,7 +207,7 @@ class Session:
         facets = {facet: facet_values(corpus, facet) for facet in corpus.facets}
         return sources, settings, facets, Counter(self)
 
-    def _loaded(self, loaded: "Loaded") -> None:
+    def _loaded(self, loaded: Loaded) -> None:
         self._sources, settings, self.facets, self._counter = loaded
         self.name = self._sources.corpus.name
         if warnings := self._sources.corpus.warnings:
@@ -220,7 +220,7 @@ class Session:
         self.fatal = error
         self.host.exit()
 
-    def _analysed(self, analysis: "Analysis") -> None:
+    def _analysed(self, analysis: Analysis) -> None:
         self.job, self.topics = None, analysis.topics
         self.take_status(Status("counting", 1, None))
         self._recount(analysis=analysis, previews=())
@@ -246,7 +246,7 @@ def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ReviewError) else f"{type(error).__name__}: {error}"
 
 
-def _analyse(corpus: "Corpus", settings: Settings, job: Job) -> "Analysis":
+def _analyse(corpus: Corpus, settings: Settings, job: Job) -> Analysis:
     from engine.pipeline import analyse
 
     return analyse(corpus, settings, job)

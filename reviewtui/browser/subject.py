@@ -16,7 +16,7 @@ ROOT = 0
 
 @dataclass(frozen=True)
 class Subject:
-    tally: "Tally"
+    tally: Tally
     feature: int = ROOT
     point: int | None = None
 
@@ -25,7 +25,7 @@ class Subject:
         return ALL_PRODUCTS if self.tally.product is None else self.tally.product
 
     @property
-    def reviews(self) -> "Ints":
+    def reviews(self) -> Ints:
         tally = self.tally
         return tally.feature_reviews(self.feature) if self.point is None else tally.point_reviews(self.point)
 
@@ -40,7 +40,7 @@ class Subject:
             return f"Reviews with a verdict {'for' if index.positive[self.point] else 'against'}"
         return f"Reviews that say “{self.tally.wording(self.point)}”"
 
-    def spans(self, review: int) -> list["Span"]:
+    def spans(self, review: int) -> list[Span]:
         """The words that make a review evidence for it."""
         if self.point is None:
             return self.tally.index.feature_spans(review, self.feature)

@@ -39,7 +39,7 @@ def command(path: CorpusPath, options: CorpusOptions) -> None:
     print("\n".join(describe(open_corpus(path, options))))
 
 
-def describe(corpus: "Corpus") -> Iterator[str]:
+def describe(corpus: Corpus) -> Iterator[str]:
     reviews = corpus.reviews
     products = reviews["entity"].value_counts().sort("count", "entity", descending=[True, False])
     yield (
@@ -67,7 +67,7 @@ def describe(corpus: "Corpus") -> Iterator[str]:
     )
 
 
-def _file_lines(file: "FileReport", rows: "pl.DataFrame") -> Iterator[tuple[str, str]]:
+def _file_lines(file: FileReport, rows: pl.DataFrame) -> Iterator[tuple[str, str]]:
     yield "kept", _count(file.rows, "review")
     yield from (("skipped", f"{count:,} {reason}") for reason, count in file.skipped.items())
     remarks = {}

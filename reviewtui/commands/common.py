@@ -84,7 +84,7 @@ def _show(progress: str) -> None:
         print(f"\r{progress}\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def open_corpus(path: Path, options: CorpusOptions, choices: Choices | None = None) -> "Corpus":
+def open_corpus(path: Path, options: CorpusOptions, choices: Choices | None = None) -> Corpus:
     """Load a corpus, with the choices of the command line laid over its settings."""
     from engine.corpus import load_corpus
 
@@ -95,7 +95,7 @@ def open_corpus(path: Path, options: CorpusOptions, choices: Choices | None = No
     return replace(corpus, settings=replace(corpus.settings, **choices or {}))
 
 
-def analysed(corpus: "Corpus") -> "Analysis":
+def analysed(corpus: Corpus) -> Analysis:
     """The corpus's analysis, with the user's edits."""
     from engine.pipeline import analyse_with_edits
 
@@ -103,7 +103,7 @@ def analysed(corpus: "Corpus") -> "Analysis":
         return analyse_with_edits(corpus, line, warn)
 
 
-def print_lines(table: "pl.DataFrame") -> None:
+def print_lines(table: pl.DataFrame) -> None:
     """Write a table to standard output as JSON Lines."""
     for rows in table.iter_slices(50_000):
         sys.stdout.write(rows.write_ndjson())

@@ -16,7 +16,7 @@ from reviewtui.commands.corpus_options import with_corpus_options
 if TYPE_CHECKING:
     from engine.summary.tally import PointOrder
 
-_ORDERS: dict[str, "PointOrder"] = {
+_ORDERS: dict[str, PointOrder] = {
     "reviews": "most said",
     "impact": "most stars",
     "growth": "fastest growing",

@@ -34,7 +34,7 @@ def command(
         print("\n".join(_lines(report)))
 
 
-def _lines(report: "TopicReport") -> Iterator[str]:
+def _lines(report: TopicReport) -> Iterator[str]:
     if not report.topics:
         yield "No topics: the reviews have no words in English or Chinese to learn from."
         return

@@ -43,7 +43,7 @@ def command(
     print(json.dumps(tree.outline(), ensure_ascii=False) if format == "json" else "\n".join(_lines(tree)))
 
 
-def _lines(tree: "FeatureTree", feature: int = 0, stem: str = "", indent: str = "") -> Iterator[str]:
+def _lines(tree: FeatureTree, feature: int = 0, stem: str = "", indent: str = "") -> Iterator[str]:
     node = tree[feature]
     sheets = len({sheet for sheet, _ in tree.sources(feature)})
     notes = [

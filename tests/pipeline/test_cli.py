@@ -33,7 +33,14 @@ def test_segments_keep_their_contract_whatever_the_threads(tmp_path):
         tmp_path, [{"id": "007", "text": "Well. The lid is flimsy."}, "It pours nicely but it is loud."]
     )
     results = [
-        run("segments", tmp_path, POLARS_MAX_THREADS=n, REVIEWTUI_CACHE=str(tmp_path / f".{n}")) for n in "14"
+        run(
+            "segments",
+            tmp_path,
+            POLARS_MAX_THREADS=n,
+            PYTHON_CPU_COUNT=n,
+            REVIEWTUI_CACHE=str(tmp_path / f".{n}"),
+        )
+        for n in "14"
     ]
     assert results[0].stdout == results[1].stdout
     assert (results[0].returncode, results[0].stderr) == (0, "")

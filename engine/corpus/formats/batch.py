@@ -28,12 +28,12 @@ class Batch:
     headings: int = 0
     """The rows left out because they only named the product of those below."""
 
-    def trimmed(self) -> "Batch":
+    def trimmed(self) -> Batch:
         """With no spaces around a cell, and null for an empty one."""
         stripped = pl.all().str.strip_chars()
         return replace(self, cells=self.cells.select(stripped.replace("", None)))
 
-    def without_blanks(self) -> "Batch":
+    def without_blanks(self) -> Batch:
         """An empty row of a table is layout, not a review that was skipped."""
         cells = self.trimmed().cells
         filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()

@@ -17,7 +17,7 @@ class Unreadable(ValueError):
 class Entry(NamedTuple):
     name: str
     value: str = ""
-    below: tuple["Entry", ...] = ()
+    below: tuple[Entry, ...] = ()
 
 
 class Line(NamedTuple):

@@ -22,7 +22,7 @@ Warn = Callable[[str], object]
 _ON_FEATURES = ("rename", "merge", "move", "hide", "alias")
 
 
-def apply_edits(analysis: "Analysis", edits: Edits, warn: Warn = lambda _: None) -> "Analysis":
+def apply_edits(analysis: Analysis, edits: Edits, warn: Warn = lambda _: None) -> Analysis:
     """An edit that names nothing in this analysis is passed over, and `warn` is told so with its line."""
     for edit in edits:
         try:
@@ -89,7 +89,7 @@ def _feature(tree: FeatureTree, written: str) -> int:
     return found[0]
 
 
-def _with_tree(analysis: "Analysis", tree: FeatureTree, numbers: pl.Series) -> "Analysis":
+def _with_tree(analysis: Analysis, tree: FeatureTree, numbers: pl.Series) -> Analysis:
     points = renumber(analysis.points.with_row_index("point"), numbers)
     # Once two features are one, so are their points that read the same.
     homes = points.select("point", home=pl.col("point").first().over("text", "positive", "feature"))
@@ -103,7 +103,7 @@ def _with_tree(analysis: "Analysis", tree: FeatureTree, numbers: pl.Series) -> "
     return _with_points(analysis, points, homes)
 
 
-def _with_points(analysis: "Analysis", points: pl.DataFrame, homes: pl.DataFrame) -> "Analysis":
+def _with_points(analysis: Analysis, points: pl.DataFrame, homes: pl.DataFrame) -> Analysis:
     """Keep the `points` that are their own `home`. Segments follow theirs home, or go if it has none."""
     kept = points.filter(pl.col("point").is_in(homes["home"].implode()))
     numbers = pl.repeat(None, len(analysis.points), dtype=pl.Int64, eager=True).alias("point")
@@ -122,7 +122,7 @@ def _with_points(analysis: "Analysis", points: pl.DataFrame, homes: pl.DataFrame
     )
 
 
-def _edit_points(analysis: "Analysis", edit: Edit) -> "Analysis":
+def _edit_points(analysis: Analysis, edit: Edit) -> Analysis:
     point = _point(analysis, edit.subject, edit.side, edit.feature)
     points, segments = analysis.points.with_row_index("point"), analysis.segments
     homes = points.select("point", home="point")
@@ -145,7 +145,7 @@ def _edit_points(analysis: "Analysis", edit: Edit) -> "Analysis":
     return _with_points(replace(analysis, segments=segments), points, homes)
 
 
-def _point(analysis: "Analysis", text: str, side: str, feature: str) -> int:
+def _point(analysis: Analysis, text: str, side: str, feature: str) -> int:
     """The point with that wording, or else, as a refit may have renamed it, with segments worded so."""
     sides = [positive for positive, name in SIDES.items() if side in (name, "")]
     segments = analysis.segments.filter(pl.col("positive").is_in(sides))
@@ -164,7 +164,7 @@ def _point(analysis: "Analysis", text: str, side: str, feature: str) -> int:
     return int((exact if side and len(exact) else found)["point"].mode().sort()[0])
 
 
-def _merge_products(analysis: "Analysis", product: str, into: str) -> "Analysis":
+def _merge_products(analysis: Analysis, product: str, into: str) -> Analysis:
     corpus, tree = analysis.corpus, analysis.tree
     if product not in corpus.reviews["entity"]:
         raise UsageError(f"No product is called “{product}”.")

@@ -85,7 +85,7 @@ class _Source:
         if document or not isinstance(tables, list) or len(tables) != len(starts):
             key = next(iter(document), "edit")
             self._refuse(key, 0, f"{key!r} cannot stand here. Start each edit with a line [[edit]]")
-        return tuple(map(self._edit, tables, starts))
+        return tuple(map(self._edit, tables, starts, strict=True))
 
     def save(self, text: str) -> Edits:
         self.text = text

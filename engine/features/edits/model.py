@@ -94,17 +94,17 @@ def alias_feature(tree: FeatureTree, feature: int, words: Sequence[str]) -> Edit
     return Edit("alias", STEP.join(tree.path(feature)), words=given)
 
 
-def dismiss_point(analysis: "Analysis", point: int) -> Edit:
+def dismiss_point(analysis: Analysis, point: int) -> Edit:
     text, side, feature = _name_point(analysis, point)
     return Edit("dismiss", text, side=side, feature=feature)
 
 
-def flip_point(analysis: "Analysis", point: int) -> Edit:
+def flip_point(analysis: Analysis, point: int) -> Edit:
     text, side, feature = _name_point(analysis, point)
     return Edit("flip", text, side=side, feature=feature)
 
 
-def merge_points(analysis: "Analysis", point: int, into: int) -> Edit:
+def merge_points(analysis: Analysis, point: int, into: int) -> Edit:
     """The point takes the wording, side and feature of the other."""
     if point == into:
         raise UsageError("Choose another point to merge it into.")
@@ -156,6 +156,6 @@ def _below_root(tree: FeatureTree, feature: int) -> str:
     return STEP.join(tree.path(feature))
 
 
-def _name_point(analysis: "Analysis", point: int) -> tuple[str, str, str]:
+def _name_point(analysis: Analysis, point: int) -> tuple[str, str, str]:
     row = analysis.points.row(point, named=True)
     return row["text"], SIDES[row["positive"]], STEP.join(analysis.tree.path(row["feature"]))

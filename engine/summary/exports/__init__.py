@@ -24,7 +24,7 @@ def format_of(path: Path, otherwise: Format = "md") -> Format:
     return next((format for format in USUAL_TOP if format == extension), otherwise)
 
 
-def render(summary: "Summary", format: Format) -> str:
+def render(summary: Summary, format: Format) -> str:
     """Raises `UsageError` for an unknown format."""
     if format not in USUAL_TOP:
         raise UsageError(f"There is no format called {format!r}. Use md, json or csv.")
@@ -35,7 +35,7 @@ def render(summary: "Summary", format: Format) -> str:
     return {"md": as_markdown, "json": as_json, "csv": as_csv}[format](summary)
 
 
-def check_target(path: Path, corpus: "Corpus") -> None:
+def check_target(path: Path, corpus: Corpus) -> None:
     """Raises `InputError` unless an export may go there, which is best known before the work is done."""
     own = [*(file.name for file in corpus.files), "corpus.toml", "features.toml"]
     try:
@@ -53,7 +53,7 @@ def check_target(path: Path, corpus: "Corpus") -> None:
         raise _unwritten(path, error) from error
 
 
-def save(summary: "Summary", format: Format, path: Path) -> None:
+def save(summary: Summary, format: Format, path: Path) -> None:
     """Raises `InputError` if the file cannot be written, leaving any old one as it was."""
     text = render(summary, format)
     # Excel takes a CSV for UTF-8 only if it starts with a byte order mark.

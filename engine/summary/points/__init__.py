@@ -21,7 +21,7 @@ def gather_points(
     segments: pl.DataFrame,
     reading: Reading,
     reviews: pl.DataFrame,
-    model: "TopicModel | None",
+    model: TopicModel | None,
     progress: Progress = silent,
 ) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
     """The segments, each with its `point` and that point's `feature`; `points`; and `wordings`."""

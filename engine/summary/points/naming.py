@@ -38,7 +38,7 @@ def best_wordings(
     segments: pl.DataFrame,
     reading: Reading,
     reviews: pl.DataFrame,
-    model: "TopicModel | None",
+    model: TopicModel | None,
     progress: Progress,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """For each point in order, one segment's words as `text`, and their `clarity` if it has several; and
@@ -65,7 +65,7 @@ def best_wordings(
 
 
 def _named(
-    uses: pl.DataFrame, reading: Reading, model: "TopicModel | None"
+    uses: pl.DataFrame, reading: Reading, model: TopicModel | None
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     wordings = uses.group_by("point", "plain", maintain_order=True).agg(
         pl.len(),
@@ -106,7 +106,7 @@ def _scored(wordings: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     return wordings.with_columns(score=pl.col("len").log() - flaws)
 
 
-def _judged(ranked: pl.DataFrame, reading: Reading, model: "TopicModel | None") -> pl.DataFrame:
+def _judged(ranked: pl.DataFrame, reading: Reading, model: TopicModel | None) -> pl.DataFrame:
     """The scores again, after reading the leading wordings of each point that has several segments."""
     point = pl.col("point")
     is_rival = point.ne_missing(point.shift(CANDIDATES)) & ((pl.col("len") > 1) | point.is_duplicated())
@@ -125,7 +125,7 @@ def _judged(ranked: pl.DataFrame, reading: Reading, model: "TopicModel | None") 
     return pl.concat([rivals, others], how="diagonal")
 
 
-def _usualness(reading: Reading, model: "TopicModel", first: Ints, stop: Ints, positive: Flags) -> Floats:
+def _usualness(reading: Reading, model: TopicModel, first: Ints, stop: Ints, positive: Flags) -> Floats:
     """The usual words of this kind of product are likelier than typos and passing details."""
     likelihood = model.log_probability(reading, first, stop, model.topics(reading, first, stop), positive)
     position, span = expand(first, stop)

@@ -56,7 +56,7 @@ class Chinese(Language):
         return self._segmenter.tag(word)
 
     @cached_property
-    def _segmenter(self) -> "Segmenter":
+    def _segmenter(self) -> Segmenter:
         from engine.text.zh.segmenter import Segmenter
 
         return Segmenter(self.data["dictionary"])

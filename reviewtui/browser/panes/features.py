@@ -34,7 +34,7 @@ class FeaturesPane(Pane[int]):
         key("a", "alias", "Add words that reviewers use for this feature"),
     ]
 
-    def __init__(self, main: "MainScreen") -> None:
+    def __init__(self, main: MainScreen) -> None:
         super().__init__(main, "features")
         self.tally: Tally | None = None
         self.wanted: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class FeaturesPane(Pane[int]):
     def feature(self) -> int:
         return self.current or ROOT
 
-    def load(self, tally: "Tally | None", waiting: str) -> None:
+    def load(self, tally: Tally | None, waiting: str) -> None:
         """`waiting` says why there is no tree yet, if that is so."""
         self.tally = tally
         self.entitle(self.heading("Features"))
@@ -137,24 +137,24 @@ class FeaturesPane(Pane[int]):
     async def action_alias(self) -> None:
         await self.main.corrections.alias_feature()
 
-    def _opened(self, tally: "Tally", feature: int) -> bool:
+    def _opened(self, tally: Tally, feature: int) -> bool:
         path = tally.index.paths[feature]
         if self._open_depth is None:
             # In a short window, one open branch would hide all the others.
             self._open_depth = int(self.screen.has_class("-tall"))
         return self._is_open.get(path, len(path) <= self._open_depth)
 
-    def _unfolded(self, tally: "Tally", feature: int) -> Iterator[int]:
+    def _unfolded(self, tally: Tally, feature: int) -> Iterator[int]:
         yield feature
         if self._opened(tally, feature):
             for child in tally.children(feature):
                 yield from self._unfolded(tally, child)
 
-    def _matches(self, tally: "Tally", feature: int) -> bool:
+    def _matches(self, tally: Tally, feature: int) -> bool:
         node = tally.index.tree[feature]
         return any(has_words(name, self.search) for name in (node.name, *node.aliases))
 
-    def _found(self, tally: "Tally", feature: int) -> list[int]:
+    def _found(self, tally: Tally, feature: int) -> list[int]:
         """The features that match the search, with those above them."""
         below = [found for child in tally.children(feature) for found in self._found(tally, child)]
         return [feature, *below] if below or self._matches(tally, feature) else []

@@ -67,7 +67,7 @@ class FilterLine(Canvas):
         self._words: Line = []
         self.display = False
 
-    def load(self, catalogue: "Catalogue") -> None:
+    def load(self, catalogue: Catalogue) -> None:
         count = f" · {len(catalogue.reviews(None)):,} of {counted(catalogue.total)}"
         self._words = [(" Only ", "muted"), (str(catalogue.filter), "star bold"), (count, "muted")]
         self.display = bool(catalogue.filter)

@@ -3,17 +3,17 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reviewtui.browser.widgets.canvas import Row, Rows
+from reviewtui.browser.widgets.canvas import Rows
 
 if TYPE_CHECKING:
     from reviewtui.browser.screens.main import MainScreen
 
 
-class Pane(Rows[Row]):
+class Pane[Row](Rows[Row]):
     NOUN = ""
     """What it lists, as the search bar and the help call it."""
 
-    def __init__(self, main: "MainScreen", id: str) -> None:
+    def __init__(self, main: MainScreen, id: str) -> None:
         super().__init__(partial(main.follow, self), main.action_go_in, id)
         self.main = main
         self.search = ""
@@ -26,5 +26,5 @@ class Pane(Rows[Row]):
         return f"No {self.NOUN} match “{self.search}”. Tab searches the reviews instead, and Esc clears it."
 
 
-def next_of(choices: "list[Row]", current: Row) -> Row:
+def next_of[Row](choices: list[Row], current: Row) -> Row:
     return choices[(choices.index(current) + 1) % len(choices)]

@@ -32,7 +32,7 @@ class PointsPane(Pane[int]):
         key("x", "flip", "Flip this point between pro and con", "flip"),
     ]
 
-    def __init__(self, main: "MainScreen", positive: bool) -> None:
+    def __init__(self, main: MainScreen, positive: bool) -> None:
         super().__init__(main, f"{SIDE[positive]}s")
         self.positive, self.leads = positive, False
         self.order: PointOrder = "most said"
@@ -41,7 +41,7 @@ class PointsPane(Pane[int]):
         self._overall: int | None = None
         self._feature, self._most, self._digits = ROOT, 1, 1
 
-    def load(self, tally: "Tally | None", feature: int, waiting: str) -> None:
+    def load(self, tally: Tally | None, feature: int, waiting: str) -> None:
         old, point, self.tally = self.tally, self.current, tally
         title = f"{SIDE[self.positive].capitalize()}s"
         if tally is None or waiting:
@@ -101,7 +101,7 @@ class PointsPane(Pane[int]):
             figures.append((ARROW[point.trend.direction if point.trend else None], "bold"))
         return spread(words, figures, width)
 
-    def _measure(self, point: "Point", is_overall: bool, width: int) -> Line:
+    def _measure(self, point: Point, is_overall: bool, width: int) -> Line:
         """What the list is sorted by."""
         if self.order == "most stars":
             return [

@@ -30,9 +30,9 @@ class ProductsPane(Pane[str | None]):
         key("s", "sort", "Sort the products by reviews, rating or name", "sort"),
         key("m", "merge", "Merge this product into another that it is a variant of", "merge"),
     ]
-    catalogue: "Catalogue"
+    catalogue: Catalogue
 
-    def __init__(self, main: "MainScreen") -> None:
+    def __init__(self, main: MainScreen) -> None:
         super().__init__(main, "products")
         self.order: ProductOrder = "most reviewed"
         self.marked: list[str] = []
@@ -44,7 +44,7 @@ class ProductsPane(Pane[str | None]):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._height
 
-    def load(self, catalogue: "Catalogue") -> None:
+    def load(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
         if self._height != (height := max(len(catalogue.names) + 1, self.LEAST_HEIGHT)):
             self._height = height

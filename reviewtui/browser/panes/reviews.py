@@ -21,7 +21,7 @@ class ReviewsPane(Pane[int]):
     NOUN = "reviews"
     BINDINGS: ClassVar[list[BindingType]] = [key("s", "sort", "Sort the reviews by date or stars", "sort")]
 
-    def __init__(self, main: "MainScreen") -> None:
+    def __init__(self, main: MainScreen) -> None:
         super().__init__(main, "reviews")
         self.leads = False
         self.order: ReviewOrder = "newest"

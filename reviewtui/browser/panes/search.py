@@ -29,7 +29,7 @@ class SearchBar(Horizontal):
         key("up", "previous_match", "Previous match"),
     ]
 
-    def __init__(self, main: "MainScreen") -> None:
+    def __init__(self, main: MainScreen) -> None:
         super().__init__()
         self._main = main
         self._label = Label()

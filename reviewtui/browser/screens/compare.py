@@ -32,7 +32,7 @@ WIDEST_COLUMN = 56
 WIDTH_FOR_BAR = 22
 
 
-async def open_comparison(main: "MainScreen") -> None:
+async def open_comparison(main: MainScreen) -> None:
     """The marked products; with fewer than two, the selected one too, and then one that the user picks."""
     products, browser = main.products, main.browser
     names = list(products.marked)
@@ -111,7 +111,7 @@ class CompareScreen(Screen[None]):
         *EVERYWHERE,
     ]
 
-    def __init__(self, main: "MainScreen", products: list[str]) -> None:
+    def __init__(self, main: MainScreen, products: list[str]) -> None:
         super().__init__()
         self._main, self._products = main, products
         self._table = Table(self._moved, self.action_go_in, "table")

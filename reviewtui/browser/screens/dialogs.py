@@ -1,7 +1,7 @@
 """Small windows over a screen: a form, a list to pick from, and a question."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -21,11 +21,10 @@ from reviewtui.browser.widgets.choice import Choice
 from reviewtui.browser.widgets.footer import Footer
 from reviewtui.browser.widgets.text_field import TextField
 
-Answer = TypeVar("Answer")
 Field = TextField | Choice
 
 
-class Dialog(ModalScreen[Answer | None]):
+class Dialog[Answer](ModalScreen[Answer | None]):
     """It answers None when it is closed with Esc or by a click outside it."""
 
     def box(self, title: str, *children: Widget) -> Vertical:

@@ -30,7 +30,7 @@ class Scope:
     comparison: bool = False
 
 
-async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
+async def open_export(main: MainScreen, compared: Sequence[str] = ()) -> None:
     browser, session = main.browser, main.session
     if not (counts := session.counts) or not counts.is_final:
         browser.tell("An export needs the whole analysis. Try again when it is done.", is_fault=True)
@@ -81,7 +81,7 @@ async def open_export(main: "MainScreen", compared: Sequence[str] = ()) -> None:
     )
 
 
-def _scopes(main: "MainScreen", compared: Sequence[str]) -> list[Scope]:
+def _scopes(main: MainScreen, compared: Sequence[str]) -> list[Scope]:
     products, corpus = main.products, main.session.name.partition(".")[0]
     comparison = Scope("Comparison", f"{corpus} comparison", compared or [*products.marked], comparison=True)
     if compared or not products.length:

@@ -37,7 +37,7 @@ MARKS: list[tuple[Line, str]] = [
 class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [key("escape,question_mark,f1,q", "close", "Close", "close")]
 
-    def __init__(self, browser: "Browser", under: Screen[object]) -> None:
+    def __init__(self, browser: Browser, under: Screen[object]) -> None:
         super().__init__(classes="reading")
         self._browser = browser
         panes = sorted(under.query(Pane), key=lambda pane: pane is not under.focused)

@@ -54,7 +54,7 @@ class MainScreen(Screen[None]):
         *EVERYWHERE,
     ]
 
-    def __init__(self, browser: "Browser") -> None:
+    def __init__(self, browser: Browser) -> None:
         super().__init__()
         self.browser, self.session = browser, browser.session
         self.products, self.features = ProductsPane(self), FeaturesPane(self)
@@ -66,7 +66,7 @@ class MainScreen(Screen[None]):
         self.search_bar, self.filter_line = SearchBar(self), FilterLine()
 
     @cached_property
-    def corrections(self) -> "Corrections":
+    def corrections(self) -> Corrections:
         from reviewtui.browser.corrections import Corrections
 
         return Corrections(self)
@@ -245,7 +245,7 @@ class MainScreen(Screen[None]):
     async def action_theme(self) -> None:
         await self.browser.appearance.choose()
 
-    def _why_waiting(self, tally: "Tally | None") -> str:
+    def _why_waiting(self, tally: Tally | None) -> str:
         """Empty unless the selected product's lists are still to come."""
         if tally is None:
             return "Counting…" if self.products.length else ""

@@ -99,7 +99,7 @@ class ReviewScreen(Dialog[None]):
         return lines
 
 
-def review_text(catalogue: "Catalogue", number: int) -> str:
+def review_text(catalogue: Catalogue, number: int) -> str:
     review = catalogue.review(number)
     source = [review.product, review.rating and f"{review.rating:g}/5", review.date, f"review {review.id}"]
     texts = [FIELD_LABELS.get(field, "") + text for field, text in catalogue.texts(number).items()]

@@ -41,7 +41,7 @@ class TopicsScreen(Screen[None]):
         *EVERYWHERE,
     ]
 
-    def __init__(self, browser: "Browser") -> None:
+    def __init__(self, browser: Browser) -> None:
         super().__init__()
         self._browser, self._session = browser, browser.session
         self._topics = Page(self._topic_lines, "topics")
@@ -127,7 +127,8 @@ class TopicsScreen(Screen[None]):
         for cells in [heads, *([_name(topic, "\n"), *_words(topic)] for topic in report.topics)]:
             wrapped = [wrap(cell, each) for cell, each in zip(cells, widths, strict=True)]
             lines += [
-                joined(map(fit, row, widths), ("  ", "")) for row in zip_longest(*wrapped, fillvalue=[])
+                joined(map(fit, row, widths, strict=True), ("  ", ""))
+                for row in zip_longest(*wrapped, fillvalue=[])
             ]
             lines.append([])
         return lines[:-1]

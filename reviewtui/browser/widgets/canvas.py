@@ -1,7 +1,7 @@
 """Widgets that draw only the lines in view, so their cost does not grow with the corpus."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.segment import Segment
 from textual import events
@@ -16,7 +16,6 @@ from reviewtui.browser.lines import Line, fit, harmless, restyled, wrap
 if TYPE_CHECKING:
     from reviewtui.browser.app import Browser
 
-Row = TypeVar("Row")
 WHEEL_LINES = 3
 
 
@@ -24,7 +23,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
 
     @property
-    def browser(self) -> "Browser":
+    def browser(self) -> Browser:
         return cast("Browser", self.app)
 
     def line(self, y: int, width: int) -> Line:
@@ -136,7 +135,7 @@ class Panel(Page, can_focus=False):
     """A page that follows the selection in another widget."""
 
 
-class Rows(Scroller, Generic[Row]):
+class Rows[Row](Scroller):
     """A list with a cursor."""
 
     CLICKS_TO_CHOOSE = 2
