@@ -1,5 +1,6 @@
 import pytest
 
+from engine.errors import InputError
 from tests.corpus.helper import column
 
 SENTENCES = ["The kettle boils fast and looks good.", "The lid broke off after a week of use."]
@@ -88,3 +89,8 @@ def test_facets_are_few_valued_and_never_personal(folder):
     corpus = folder.load()
     assert corpus.facets == ("Country", "plan", "file (column)", "a*$")
     assert set(column(corpus, "Country")) == {"UK", "US", "FR"}
+
+
+def test_a_single_column_of_numbers_is_not_reviews(folder):
+    with pytest.raises(InputError, match='no column of review text among "rating"'):
+        folder.read("a.csv", "rating\n5\n4\n3\n")

@@ -122,7 +122,7 @@ BOMB = "a0: &a0 {x: 1}\n" + "".join(
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("a.json", b'{"a": 1,\n}', "line 2"),
+        ("a.json", b'{"a": 1,\n"b"}', "line 2"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.yaml", b"a: [1\nb: 2", "not valid YAML"),
         ("a.yaml", BOMB.encode(), "20,000 values"),

@@ -74,7 +74,9 @@ def _find_header(rows: Sequence[Row], wanted: frozenset[str]) -> int | None:
     # A title above a single column may itself be a familiar word, such as "Reviews".
     if widths[first] == 1:
         start = [(index, filled(row)[0]) for index, row in enumerate(rows) if widths[index] == 1][:4]
-        return max((index for index, cell in start if _names_text(cell, wanted)), default=None)
+        below = [cell for row in rows[first + 1 :] for cell in filled(row)]
+        heads_numbers = first if below and all(map(is_value, below)) else None
+        return max((index for index, cell in start if _names_text(cell, wanted)), default=heads_numbers)
     if known[first] or _looks_like_header(rows[first], rows[first + 1 :]):
         return first
     return None

@@ -1,5 +1,6 @@
 """A summary as a file."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -39,6 +40,9 @@ def check_target(path: Path, corpus: Corpus) -> None:
     """Raises `InputError` unless an export may go there, which is best known before the work is done."""
     own = [*(file.name for file in corpus.files), "corpus.toml", "features.toml"]
     try:
+        # `is_dir` and `exists` keep quiet about a name that is too long or may not be looked at.
+        with suppress(FileNotFoundError):
+            path.stat()
         if path.is_dir():
             raise InputError(f"{path} is a folder. Give a file's name.")
         if not path.parent.is_dir():
