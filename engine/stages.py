@@ -14,6 +14,7 @@ from engine.clock import Clock
 from engine.corpus import Corpus
 from engine.features.build import build_features, survey
 from engine.features.descriptors import describe
+from engine.features.targets import Targets
 from engine.features.tree import Route
 from engine.observer import Observer
 from engine.progress import Progress, part
@@ -60,8 +61,11 @@ class Run:
         sampler = meanwhile(warm_up)
         reading = read_reviews(self.corpus.reviews, self._watched(READING))
         sampler(self._watched(PREPARING))
+        # The sampler needs only one core.
+        surveyed = meanwhile(partial(survey, self.corpus, reading, self.aliases))
         model = fit_model(reading, self.settings, self._watched(FITTING), self.observer.topics)
-        return self._finish(self.corpus, reading, model, self._watched(TALLYING))
+        tallying = self._watched(TALLYING)
+        return self._finish(self.corpus, reading, surveyed(tallying), model, tallying)
 
     def _watched(self, stage: str) -> Progress:
         """Report the stage's progress, and take the chance to preview a product that is waited for."""
@@ -80,7 +84,8 @@ class Run:
             return
         rows = rows.gather_every(1 + int(text_bytes(self.corpus.reviews[rows]).sum()) // PREVIEW_BYTES)
         some = replace(self.corpus, reviews=self.corpus.reviews[rows])
-        found = self._finish(some, read_reviews(some.reviews.drop("file"), progress), None, progress)
+        reading = read_reviews(some.reviews.drop("file"), progress)
+        found = self._finish(some, reading, survey(some, reading, self.aliases), None, progress)
         tables = {
             name: (table := getattr(found, name)).with_columns(review=rows.gather(table["review"]))
             for name in ("segments", "mentions", "descriptors")
@@ -92,13 +97,11 @@ class Run:
         )
 
     def _finish(
-        self, corpus: Corpus, reading: Reading, model: TopicModel | None, progress: Progress
+        self, corpus: Corpus, reading: Reading, targets: Targets, model: TopicModel | None, progress: Progress
     ) -> Analysis:
         progress(0)
-        surveyed = meanwhile(lambda: survey(corpus, reading, self.aliases))
         ratings = corpus.reviews["rating"]
-        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.15), ratings)
-        targets = surveyed(part(progress, 0.15, 0.2))
+        segments = find_segments(reading, model, self.settings, part(progress, 0, 0.2), ratings)
         features = build_features(
             corpus, reading, targets, segments, model, self.aliases, part(progress, 0.2, 0.5)
         )

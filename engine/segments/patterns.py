@@ -12,10 +12,12 @@ import numpy as np
 import polars as pl
 
 from engine.arrays import Ints, expand, offsets, slices
+from engine.progress import silent
 from engine.segments.procedure import PATTERN_SETS
 from engine.text.language import Language, Tag
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
+from engine.threads import on_every_core
 
 LONGEST_SEGMENT = 7
 _GAP = ord(" ")
@@ -30,7 +32,9 @@ def match_patterns(reading: Reading, numbers: Collection[int] = PATTERN_SETS["pr
     All five patterns take their words, so leaving one out does not hand its matches to a shorter one.
     """
     grammars = [_Grammar(LANGUAGES[code], reading.words) for code in reading.words["language"].unique()]
-    found = [_match(reading, some, grammars, numbers) for some in slices(len(reading.sentences))]
+    found = on_every_core(
+        lambda some: _match(reading, some, grammars, numbers), slices(len(reading.sentences)), silent
+    )
     return pl.concat(found, rechunk=True)
 
 

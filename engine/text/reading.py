@@ -93,9 +93,11 @@ class Reading:
         word = self.word[position]
         if keep is not None:
             word, span = word[keep[word]], span[keep[word]]
-        parts = pl.DataFrame({"span": pl.Series(span).set_sorted(), "part": self.words[column].gather(word)})
-        joined = parts.group_by("span", maintain_order=True).agg(pl.col("part").str.join(" "))
-        return pl.repeat("", len(first), eager=True).scatter(np.asarray(joined["span"]), joined["part"])
+        # Joining all the words and cutting the result is faster than joining each span's.
+        is_last = np.diff(span, append=len(first)) > 0
+        ends = pl.Series([" ", "\n"]).gather(is_last.view(np.uint8))
+        joined = (self.words[column].gather(word) + ends).str.join("").str.split("\n")[0][:-1]
+        return pl.repeat("", len(first), eager=True).scatter(span[is_last], joined)
 
 
 def edges(spans: pl.DataFrame, name: str) -> tuple[Ints, Ints]:

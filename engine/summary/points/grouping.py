@@ -7,7 +7,7 @@ from functools import cache
 import polars as pl
 
 from engine.progress import Progress
-from engine.summary.points.meanings import UNSTATED, Meaning, Meanings, meanings_of
+from engine.summary.points.meanings import DENIED, UNSTATED, WANTED, Meaning, Meanings, meanings_of
 from engine.summary.points.statements import what_is_said
 from engine.text.languages import LANGUAGES
 from engine.text.reading import Reading
@@ -38,13 +38,16 @@ def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple
     """Each segment's `point` and its `typicality`, which is 1 if it says just what the point does; and each
     point's `positive`, `overall`, `bare`, `opposite`, `within` and `is_fragment`."""
     said = what_is_said(segments, reading)
-    is_synonym = said.drop_in_place("is_synonym")
     progress(0.2)
-    distinct = said.group_by(said.columns, maintain_order=True).len()
-    tally = _Tally()
+    # Many wordings have one meaning, so the rest is done once for each.
+    opinions = _Opinions(said)
+    statements = said.select("language", "positive", "is_unstated", "subject", opinion=opinions.number)
+    statements = statements.with_columns(variant=pl.when(opinions.may_deny).then(said["variant"]))
+    distinct = statements.group_by(statements.columns, maintain_order=True).len()
+    tally = _Tally(opinions.meanings)
     counted: list[tuple[Claim, bool]] = []
     for rows in distinct.iter_slices():
-        progress(0.3 + 0.5 * len(counted) / len(distinct))
+        progress(0.4 + 0.4 * len(counted) / len(distinct))
         counted += [tally.count(*row) for row in rows.iter_rows()]
     completions = tally.completions()
     homes, is_typical = [], []
@@ -56,10 +59,13 @@ def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple
     numbers = {claim: number for number, claim in enumerate(dict.fromkeys(homes))}
     placed = distinct.with_columns(
         point=pl.Series([numbers[home] for home in homes], dtype=pl.UInt32),
-        is_typical=pl.Series(is_typical, dtype=pl.Boolean) & (pl.col("variant") == ""),
+        is_typical=pl.Series(is_typical, dtype=pl.Boolean),
     )
-    joined = said.join(placed, on=said.columns, how="left", maintain_order="left")
-    typicality = pl.col("is_typical").cast(pl.Float32) * pl.when(is_synonym).then(SYNONYM).otherwise(1)
+    joined = statements.join(
+        placed, on=statements.columns, how="left", nulls_equal=True, maintain_order="left"
+    )
+    is_typical_too = pl.col("is_typical") & said["variant"].is_null()
+    typicality = is_typical_too.cast(pl.Float32) * pl.when(said["is_synonym"]).then(SYNONYM).otherwise(1)
     return joined.select("point", typicality=typicality), pl.DataFrame(
         _described(numbers), _POINT, orient="row"
     )
@@ -85,8 +91,25 @@ def _described(numbers: dict[Claim, int]) -> Iterator[tuple[int | None, ...]]:
         )
 
 
+class _Opinions:
+    """The distinct `meanings` of the opinions, and for each segment the `number` of its own."""
+
+    def __init__(self, said: pl.DataFrame) -> None:
+        wordings = said.select("language", "opinion").unique(maintain_order=True)
+        numbers: dict[Meaning, int] = {}
+        found = [
+            numbers.setdefault(_meanings(code).of(words), len(numbers)) for code, words in wordings.rows()
+        ]
+        numbered = wordings.with_columns(number=pl.Series(found, dtype=pl.UInt32))
+        self.meanings = list(numbers)
+        self.number = said.join(numbered, on=wordings.columns, how="left", maintain_order="left")["number"]
+        denies = [DENIED in meaning or WANTED in meaning for meaning in self.meanings]
+        self.may_deny = pl.Series(denies, dtype=pl.Boolean).gather(self.number)
+
+
 class _Tally:
-    def __init__(self) -> None:
+    def __init__(self, opinions: list[Meaning]) -> None:
+        self._opinions = opinions
         self._counts: dict[Claim, int] = {}
         self._subjects: dict[Claim, Meaning] = {}
         """Of the claims about something other than the product."""
@@ -100,13 +123,13 @@ class _Tally:
         positive: bool,
         is_unstated: bool,
         subject: str,
-        variant: str,
-        opinion: str,
+        opinion: int,
+        variant: str | None,
         count: int,
     ) -> tuple[Claim, bool]:
         """The claim, and whether the words spell it out: "only one server" is blame, but not in its words."""
         meanings = _meanings(code)
-        about, said = meanings.of(subject), meanings.of(opinion)
+        about, said = meanings.of(subject), self._opinions[opinion]
         meaning = meanings.combined(about, said, positive)
         # "No wireless charging" is not "no charging", though its faults and merits are those of charging.
         if variant and meanings.is_absence(meaning):

@@ -38,7 +38,7 @@ def what_is_said(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
         "positive",
         "is_unstated",
         subject=pl.when("is_feature").then("usual").otherwise("target").fill_null(""),
-        variant=pl.when(is_synonym, ~pl.col("is_exact")).then("target").fill_null(""),
+        variant=pl.when(is_synonym, ~pl.col("is_exact")).then("target"),
         opinion="opinion",
         is_synonym=is_synonym,
     )
