@@ -11,7 +11,7 @@ from engine.progress import Progress, silent
 from engine.segments.own_lists import listed_segments
 from engine.segments.patterns import match_patterns
 from engine.segments.wording import with_spans
-from engine.text.reading import Reading, edges
+from engine.text.reading import IS_LISTED, Reading, edges
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
@@ -58,10 +58,9 @@ def default_segments(
     if ratings is not None:
         judgements = _with_ratings(judgements, reading, ratings)
     progress(0.7)
-    is_listed = pl.col("field").is_in(["pros", "cons"])
     is_sure = pl.col("confidence") > pl.when(_HAS_TARGET).then(SURE).otherwise(SURE_WITHOUT_TARGET)
-    listed = listed_segments(judgements.filter(is_listed), reading)
-    judgements = pl.concat([judgements.filter(~is_listed, is_sure), listed], how="diagonal_relaxed")
+    listed = listed_segments(judgements.filter(IS_LISTED), reading)
+    judgements = pl.concat([judgements.filter(~IS_LISTED, is_sure), listed], how="diagonal_relaxed")
     judgements = _without_empty_targets(with_spans(judgements, reading), reading)
     progress(0.9)
     return _in_order(judgements.select("sentence", *_SPANS, "positive", "confidence"))

@@ -12,6 +12,8 @@ from engine.text.languages import LANGUAGES
 
 FIELDS = ("title", "text", "pros", "cons")
 FIELD = pl.Enum(FIELDS)
+IS_LISTED = pl.col("field").is_in(["pros", "cons"])
+"""In the reviewer's own lists, whose side is known."""
 _TOKEN_COLUMNS = {"word": np.int32, "start": np.int32, "end": np.int32, "tag": np.uint8}
 
 

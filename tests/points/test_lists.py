@@ -18,7 +18,8 @@ REVIEWS = {
     "noisy": ["Noisy beep."] * 4,
     "wired": ["No wireless charging."] * 3 + ["There is no charging."] * 2 + ["Charging is slow."] * 9,
     "hotel": ["The room was small."] * 7 + ["Too small."] * 2,
-    "glad": ["The best thing is that there is no carafe.", "Great carafe.", "Nice carafe."],
+    "glad": ["I love having no carafe.", "Great carafe.", "Nice carafe."],
+    "snubbed": ["The staff were rude."] * 3 + ["The host was rude.", "The manager was rude."] * 2,
     "liked": ["Great timer."] * 9 + ["Great!"] * 2,
 }
 
@@ -83,3 +84,7 @@ def test_a_verdict_stays_overall_however_often_it_is_said_of_parts(index):
 
 def test_praise_of_an_absence_is_not_praise_of_the_thing(index):
     assert [count for _, count in listed(index, "glad", True)] == [2, 1]
+
+
+def test_whoever_was_rude_it_is_one_point(index):
+    assert [count for _, count in listed(index, "snubbed")] == [7]

@@ -8,7 +8,7 @@ from engine.features.tree import FEATURE, ROOT
 from engine.progress import Progress, part, silent
 from engine.summary.points.grouping import group
 from engine.summary.points.naming import best_wordings
-from engine.text.reading import Reading
+from engine.text.reading import IS_LISTED, Reading
 
 if TYPE_CHECKING:
     from engine.topics.model import TopicModel
@@ -38,7 +38,7 @@ def gather_points(
         part(progress, 0.6, 1),
     )
     # What reviewers list as a pro or a con needs no verdict: "timer" is clear there.
-    listed = segments.filter(pl.col("field").is_in(["pros", "cons"]))["point"]
+    listed = segments.filter(IS_LISTED)["point"]
     is_unclear = (names["clarity"] < CLEAR_ENOUGH).fill_null(False) | points["is_fragment"]
     points = points.select(
         names["text"],

@@ -17,7 +17,7 @@ COMMONER = 2
 USUAL_SUBJECT = 0.35
 """The share of an opinion's subjects from which it goes without saying: "hot" is "hot coffee"."""
 OF_THE_WHOLE = 0.15
-"""An opinion that is less often said of the product itself needs a subject: "small", for a hotel."""
+"""An opinion that is less often said of the product itself, or alone, needs a subject: "small", for a hotel."""
 TELLING_USES = 6
 SYNONYM = 0.6
 """How typical of a point a wording is that calls its feature by a rarer name: "iOS" for "OS"."""
@@ -41,7 +41,9 @@ def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple
     progress(0.2)
     # Many wordings have one meaning, so the rest is done once for each.
     opinions = _Opinions(said)
-    statements = said.select("language", "positive", "is_unstated", "subject", opinion=opinions.number)
+    statements = said.select(
+        "language", "positive", "is_listed", "is_unstated", "subject", opinion=opinions.number
+    )
     statements = statements.with_columns(variant=pl.when(opinions.may_deny).then(said["variant"]))
     distinct = statements.group_by(statements.columns, maintain_order=True).len()
     tally = _Tally(opinions.meanings)
@@ -67,7 +69,7 @@ def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple
     is_typical_too = pl.col("is_typical") & said["variant"].is_null()
     typicality = is_typical_too.cast(pl.Float32) * pl.when(said["is_synonym"]).then(SYNONYM).otherwise(1)
     return joined.select("point", typicality=typicality), pl.DataFrame(
-        _described(numbers), _POINT, orient="row"
+        _described(numbers, tally), _POINT, orient="row"
     )
 
 
@@ -76,17 +78,17 @@ def _meanings(code: str) -> Meanings:
     return meanings_of(LANGUAGES[code])
 
 
-def _described(numbers: dict[Claim, int]) -> Iterator[tuple[int | None, ...]]:
+def _described(numbers: dict[Claim, int], tally: _Tally) -> Iterator[tuple[int | None, ...]]:
     for code, positive, meaning in numbers:
         meanings = _meanings(code)
         disputes = (numbers.get((code, not positive, denial)) for denial in meanings.denials(meaning))
-        broader = meanings.broader(meaning, positive)
+        broader = [(code, positive, wider) for wider in meanings.broader(meaning, positive)]
         yield (
             positive,
             meanings.is_verdict(meaning),
             meanings.is_bare(meaning),
             next((number for number in disputes if number is not None), None),
-            numbers.get((code, positive, broader)) if broader else None,
+            numbers.get(max(broader, key=tally.uses)) if broader else None,
             meanings.is_fragment(meaning),
         )
 
@@ -121,6 +123,7 @@ class _Tally:
         self,
         code: str,
         positive: bool,
+        is_listed: bool,
         is_unstated: bool,
         subject: str,
         opinion: int,
@@ -134,13 +137,20 @@ class _Tally:
         # "No wireless charging" is not "no charging", though its faults and merits are those of charging.
         if variant and meanings.is_absence(meaning):
             meaning = meanings.combined(about := meanings.of(variant), said, positive)
+        is_spelled_out = meanings.is_quality(said) or not meanings.is_bare(meaning)
+        # Blame that no word states is mostly misread, so it does not swell "poor service".
+        if about and not (is_spelled_out or positive or is_listed):
+            meaning |= {UNSTATED}
         claim = code, positive, meaning
         self._counts[claim] = self._counts.get(claim, 0) + count
         if about and about < meaning:
             self._subjects[claim] = about
         if not is_unstated and (bare := meanings.alone(said, positive)):
             self._said_of[code, positive, bare][claim] += count
-        return claim, meanings.is_quality(said) or not meanings.is_bare(meaning)
+        return claim, is_spelled_out
+
+    def uses(self, claim: Claim) -> int:
+        return self._counts.get(claim, 0)
 
     def home(self, claim: Claim) -> Claim:
         """The point that a wording is an instance of: "leaks" for "leaks underneath"."""
@@ -150,7 +160,7 @@ class _Tally:
         if claim not in self._homes:
             best, most = claim, COMMONER * self._counts[claim] - 1
             for shorter in _meanings(code).shortenings(meaning, self._subjects.get(claim, frozenset())):
-                if (count := self._counts.get((code, positive, shorter), 0)) > most:
+                if (count := self.uses((code, positive, shorter))) > most:
                     best, most = (code, positive, shorter), count
             self._homes[claim] = claim if best is claim else self.home(best)
         return self._homes[claim]
@@ -160,10 +170,13 @@ class _Tally:
         return {bare: self._completed(bare, uses) for bare, uses in self._said_of.items()}
 
     def _completed(self, bare: Claim, uses: Counter[Claim]) -> Claim:
-        if (total := uses.total()) < TELLING_USES:
+        # What is mostly said alone, as "quick" is, is not short for a rarer "quick delivery".
+        alone = self.uses(bare) - uses[bare]
+        if (total := uses.total()) < max(TELLING_USES, alone):
             return bare
         usual, count = uses.most_common(1)[0]
-        if count >= max(USUAL_SUBJECT * total, COMMONER * uses[bare]):
+        if count >= max(USUAL_SUBJECT * total, COMMONER * uses[bare], alone):
             return self.home(usual)
         code, positive, meaning = bare
-        return bare if uses[bare] >= OF_THE_WHOLE * total else (code, positive, meaning | {UNSTATED})
+        stands = uses[bare] + alone / COMMONER >= OF_THE_WHOLE * total
+        return bare if stands else (code, positive, meaning | {UNSTATED})

@@ -8,7 +8,7 @@ from engine.text.language import Language
 Meaning = frozenset[str]
 DENIED, WANTED, GOOD, BAD, DEAD = "<not>", "<wanted>", "<good>", "<bad>", "<dead>"
 UNSTATED = "<unstated>"
-"""Marks an opinion that needs a subject and has none."""
+"""Marks a meaning whose subject or opinion is missing."""
 LONGEST_PHRASE = 4
 PHRASES_REMEMBERED = 2**18
 
@@ -31,10 +31,14 @@ class Meanings:
         pairs = [(f"<{one}>", f"<{other}>") for one, other in data["opposites"].items()]
         self._opposites = dict(pairs) | {other: one for one, other in pairs}
         self._deniable = frozenset(self._opposites)
-        self._implied, self._implied_of_part, self._within = (
+        self._implied, self._implied_of_part = (
             {self._parse(said): self._parse(meant) for said, meant in data[name].items()}
-            for name in ("implied", "implied_of_a_part", "within")
+            for name in ("implied", "implied_of_a_part")
         )
+        self._within = {
+            self._parse(case): list(map(self._parse, wholes.split(",")))
+            for case, wholes in data["within"].items()
+        }
         self._verdicts = self._parse(data["points"]["verdicts"]) | {DENIED}
         self._incomplete = self._parse(data["points"]["incomplete"]) | {DENIED}
         self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._deniable
@@ -93,15 +97,16 @@ class Meanings:
         stands = len(alone) > 1 or alone <= self._spreading[positive]
         return None if stands or self.is_verdict(alone) else alone
 
-    def broader(self, meaning: Meaning, positive: bool) -> Meaning | None:
-        """What it is a case of: where the lid leaks, the product does."""
+    def broader(self, meaning: Meaning, positive: bool) -> list[Meaning]:
+        """What it may be a case of: where the lid leaks, the product does."""
         spreading = meaning & self._spreading[positive]
         if len(meaning) > 1 and DENIED not in meaning:
             if len(spreading) == 1:
-                return self._implied.get(spreading, spreading)
+                whole = self._implied.get(spreading, spreading)
+                return [] if whole == meaning else [whole]
             if DEAD in meaning:
-                return meaning - {DEAD} | {BAD}
-        return self._within.get(meaning)
+                return [meaning - {DEAD} | {BAD}]
+        return self._within.get(meaning, [])
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""

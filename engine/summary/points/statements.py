@@ -5,10 +5,10 @@ import polars as pl
 
 from engine.features.tree import ROOT
 from engine.text.language import Tag
-from engine.text.reading import Reading, edges
+from engine.text.reading import IS_LISTED, Reading, edges
 
-_DENIAL = 4
-"""The most tokens that one takes: "not to have a"."""
+_DENIALS = 4, 1
+"""How many tokens before a target may deny it: "not to have a", or "no" after any word."""
 _IS_INSIDE = pl.col("target_first").is_between("opinion_first", "opinion_stop", "left").fill_null(False)
 """In "easy to clean" the opinion has it all."""
 
@@ -24,6 +24,7 @@ def what_is_said(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
         "feature",
         "positive",
         "is_exact",
+        is_listed=IS_LISTED,
         is_unstated=pl.col("target_first").is_null() | _IS_INSIDE,
         is_feature=has_subject & (pl.col("feature") != ROOT),
         language=reading.words["language"].gather(reading.word[segments["first"].to_numpy()]),
@@ -36,6 +37,7 @@ def what_is_said(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     return said.join(usual, on=["feature", "language"], how="left", maintain_order="left").select(
         "language",
         "positive",
+        "is_listed",
         "is_unstated",
         subject=pl.when("is_feature").then("usual").otherwise("target").fill_null(""),
         variant=pl.when(is_synonym, ~pl.col("is_exact")).then("target"),
@@ -55,8 +57,10 @@ def _without_subjects(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
 def _with_absences(segments: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """What "love not having a carafe" says of the carafe is in the words just before it."""
     stop = edges(segments, "target")[0]
-    first = np.clip(edges(segments, "opinion")[0] + 1, stop - _DENIAL, stop)
-    is_absence = pl.Series(reading.only_denies(first, stop)) & pl.col("opinion_first").is_not_null()
+    opens = edges(segments, "opinion")[0]
+    far, near = (np.clip(opens + 1, stop - reach, stop) for reach in _DENIALS)
+    first = np.where(is_far := reading.only_denies(far, stop), far, near)
+    is_absence = pl.Series(is_far | reading.only_denies(near, stop)) & pl.col("opinion_first").is_not_null()
     return segments.with_columns(
         opinion_first=pl.when(is_absence).then(pl.Series(first)).otherwise("opinion_first"),
         opinion_stop=pl.when(is_absence).then("target_first").otherwise("opinion_stop"),
