@@ -103,8 +103,9 @@ class Run:
         ratings = corpus.reviews["rating"]
         segments = find_segments(reading, model, self.settings, part(progress, 0, 0.2), ratings)
         features = build_features(
-            corpus, reading, targets, segments, model, self.aliases, part(progress, 0.2, 0.5)
+            corpus, reading, targets, segments, model, self.aliases, part(progress, 0.2, 0.48)
         )
+        progress(0.48)
         segments = _located(segments, reading).with_columns(
             feature=features.segment_feature,
             is_general=features.segment_is_general,

@@ -70,7 +70,9 @@ def build_features(
     families = Families(_common_names(corpus, targets))
     names = Names(sheets, families)
     outline = Outline(sheets, names, families)
-    outline.grow(mine(targets, names, families, aims["cue"]), targets, reading, model)
+    finds = mine(targets, names, families, aims["cue"])
+    progress(0.4)
+    outline.grow(finds, targets, reading, model)
     tree = FeatureTree(tuple(outline.nodes), sheets.specs)
     for path, given in aliases.items():
         for named, word in product(tree.find(path)[:1], given):
@@ -79,10 +81,12 @@ def build_features(
 
     finder = Finder(reading, tree, names, targets.subjects.products)
     mentions = finder.combine(finder.from_sheets(sheets, words), finder.from_targets(targets), words)
+    progress(0.7)
     mentions = mentions.with_columns(finder.settle(mentions, mentions)).drop_nulls("feature")
     mentions = without_repeats(mentions, tree)
     progress(0.8)
     feature = _segment_features(segments, aims, finder, targets, mentions)
+    progress(0.9)
 
     tree, numbers = _finished(tree, pl.concat([mentions["feature"], feature]), families)
     feature = numbers.gather(feature)

@@ -37,10 +37,12 @@ _POINT = {
 def group(segments: pl.DataFrame, reading: Reading, progress: Progress) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each segment's `point` and its `typicality`, which is 1 if it says just what the point does; and each
     point's `positive`, `overall`, `bare`, `opposite`, `within` and `is_fragment`."""
+    progress(0)
     said = what_is_said(segments, reading)
     progress(0.2)
     # Many wordings have one meaning, so the rest is done once for each.
     opinions = _Opinions(said)
+    progress(0.3)
     statements = said.select(
         "language", "positive", "is_listed", "is_unstated", "subject", opinion=opinions.number
     )
