@@ -88,7 +88,7 @@ class Run:
         found = self._finish(some, reading, survey(some, reading, self.aliases), None, progress)
         tables = {
             name: (table := getattr(found, name)).with_columns(review=rows.gather(table["review"]))
-            for name in ("segments", "mentions", "descriptors")
+            for name in ("segments", "wordings", "mentions", "descriptors")
         }
         self.observer.preview(
             replace(
