@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.yardstick import ALL_PATTERNS, Labelled, load_scorer
-from engine.corpus import load_corpus
+from engine.corpus import Corpus, load_corpus
 from engine.features.build import build_features, survey
 from engine.features.families import members
 from engine.features.grouping import likeness_to_branches, profile
@@ -17,7 +17,9 @@ from engine.features.tree import ROOT
 from engine.segments.default import default_segments
 from engine.settings import Settings
 from engine.text.read import read_reviews
+from engine.text.reading import IS_LISTED, Reading
 from engine.topics import fit_model
+from engine.topics.model import TopicModel
 
 WITH_OPINIONS = ["en-aste-14lap", "en-aste-14res", "en-oats-hotels", "en-memd", "en-asqp-phone"]
 CORPORA = [
@@ -31,6 +33,7 @@ CORPORA = [
     "zh-notebook",
 ]
 LEAST_USES = 10
+SAID = "adds {} ({} agree), removes {} ({} agree); of {} features {} placed without topics, {} with"
 
 
 def wording(labelled: Labelled, patterns: Sequence[int]) -> tuple[int, int, int]:
@@ -60,12 +63,25 @@ def wording(labelled: Labelled, patterns: Sequence[int]) -> tuple[int, int, int]
     return right, bare, quoting
 
 
-def placing(path: Path) -> tuple[int, int, int]:
+def sides(corpus: Corpus, reading: Reading, model: TopicModel) -> list[int]:
+    """In reviews of one, two or five stars, which neither run is told: how many segments the model adds and
+    how many of those agree with the stars; then the same for those that it removes."""
+
+    def found(used: TopicModel | None) -> pl.DataFrame:
+        segments = default_segments(reading, used, ALL_PATTERNS)
+        place = reading.sentences[segments["sentence"]]
+        rated = segments.with_columns(place["field"], stars=corpus.reviews["rating"].gather(place["review"]))
+        clear = rated.filter(~IS_LISTED, ~pl.col("stars").is_between(2.5, 4.5))
+        return clear.select("first", "stop", agrees=pl.col("positive") == (pl.col("stars") > 3)).unique()
+
+    without, with_it = found(None), found(model)
+    changes = (a.join(b, on=a.columns, how="anti") for a, b in ((with_it, without), (without, with_it)))
+    return [count for changed in changes for count in (len(changed), changed["agrees"].sum())]
+
+
+def placing(corpus: Corpus, reading: Reading, model: TopicModel) -> tuple[int, int, int]:
     """Each listed feature is placed as if it were unlisted. How many there are, and how many find their own
     branch without the model's topics, and with them."""
-    corpus = load_corpus(path)
-    reading = read_reviews(corpus.reviews)
-    model = fit_model(reading, Settings())
     segments = default_segments(reading, model, ALL_PATTERNS)
     features = build_features(corpus, reading, survey(corpus, reading, {}), segments, model, {})
     tree = features.tree
@@ -96,8 +112,14 @@ def main(shared: Path) -> None:
         print(
             f"{name} patterns: {right:,} right segments, {bare:,} bare, {quoting:,} with the labelled opinion"
         )
+    counts = []
     for name in CORPORA:
-        print(name, "{} features: {} placed without topics, {} with".format(*placing(shared / "data" / name)))
+        corpus = load_corpus(shared / "data" / name)
+        reading = read_reviews(corpus.reviews)
+        fitted = corpus, reading, fit_model(reading, Settings())
+        counts.append([*sides(*fitted), *placing(*fitted)])
+        print(name, SAID.format(*counts[-1]), flush=True)
+    print("All", SAID.format(*np.sum(counts, axis=0)))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ COMMONER = 2
 USUAL_SUBJECT = 0.35
 """The share of an opinion's subjects from which it goes without saying: "hot" is "hot coffee"."""
 OF_THE_WHOLE = 0.15
-"""An opinion that is less often said of the product itself, or alone, needs a subject: "small", for a hotel."""
+"""An opinion less often said of the product itself, or alone, needs a subject: "small", for a hotel."""
 TELLING_USES = 6
 SYNONYM = 0.6
 """How typical of a point a wording is that calls its feature by a rarer name: "iOS" for "OS"."""
