@@ -40,7 +40,7 @@ def do_it_yourself(texts: pl.Series) -> tuple[float, float]:
 
 
 def transformer(texts: pl.Series, name: str) -> float:
-    """Seconds for a teacher to label the words, in bfloat16 and in batches of like length."""
+    """Seconds for a teacher to label the words, in batches of like length, and in bfloat16 if faster."""
     from training.teacher import Teacher
 
     part, teacher = _sentences(texts.sample(TAUGHT_REVIEWS, seed=0)), Teacher(name)

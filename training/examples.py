@@ -13,8 +13,7 @@ import numpy as np
 import polars as pl
 
 from engine.text.language import Language
-from engine.text.tokens import LONGEST_SENTENCE, tokenize
-from training.treebank import Tagged
+from engine.text.tokens import tokenize
 
 LABELS = Path(__file__).with_name("labels")
 CLASSES = {"+": 1, "positive": 1, "-": 2, "negative": 2, "0": 3, "neutral": 3}
@@ -32,8 +31,6 @@ class Lesson(NamedTuple):
     target: np.ndarray
     opinion: np.ndarray
     link: np.ndarray
-    tag: np.ndarray
-    """The likeliest, or UNKNOWN."""
 
 
 @dataclass
@@ -43,13 +40,12 @@ class Example:
     opinion: np.ndarray
     link: np.ndarray
     """1 where a target's word (row) belongs with an opinion's word (column), else 0 or UNKNOWN."""
-    tag: np.ndarray
 
     def as_lesson(self) -> Lesson:
         target, opinion = (
             (labels[:, None] == np.arange(4)).astype(np.half) for labels in (self.target, self.opinion)
         )
-        return Lesson(self.words, target, opinion, (self.link == 1).astype(np.half), self.tag.astype(np.int8))
+        return Lesson(self.words, target, opinion, (self.link == 1).astype(np.half))
 
 
 def read_lines(path: Path) -> list[dict]:
@@ -85,20 +81,9 @@ def public(data: Path, name: str, language: Language) -> list[Example]:
     return examples
 
 
-def tagged(sentences: list[Tagged], names: list[str]) -> list[Example]:
-    examples = []
-    for sentence in sentences:
-        words, tags = zip(*sentence[:LONGEST_SENTENCE], strict=True)
-        unknown = np.full((len(words), len(words)), UNKNOWN)
-        examples.append(
-            Example(list(words), unknown[0], unknown[0], unknown, np.array(list(map(names.index, tags))))
-        )
-    return examples
-
-
-def model_written(language: Language) -> list[Example]:
+def model_written(name: str, language: Language) -> list[Example]:
     texts, labels = [], []
-    for line in (LABELS / f"{language.code}-written.txt").read_text(encoding="utf-8").splitlines():
+    for line in (LABELS / name).read_text(encoding="utf-8").splitlines():
         text, _, marks = line.partition(" =>")
         texts.append(text)
         labels.append([locate(text, *mark.strip().split("|")) for mark in marks.split(" ; ") if mark.strip()])
@@ -136,4 +121,4 @@ def _align(texts: list[str], labels: list[list[Label]], language: Language) -> I
             opinion[of_opinion] = side
             link[np.ix_(of_target, of_opinion)] = 1
         link[~np.outer(target > 0, opinion > 0)] = UNKNOWN
-        yield Example(list(words[first:last]), target, opinion, link, np.full_like(target, UNKNOWN))
+        yield Example(list(words[first:last]), target, opinion, link)

@@ -5,12 +5,14 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from engine.text.language import Language
 from engine.text.languages import detect
-from engine.text.tokens import tokenize
-from training.examples import LABELS, read_lines
+from engine.text.network import Network
+from engine.text.tokens import Tokens, tokenize
+from training.examples import read_lines
 
 HELD_OUT = re.compile(
     r"semeval|-aste-|oats-hotels|memd|asqp-phone|^zh-(phone|notebook|camera|notebook-zhijiang)$"
@@ -18,6 +20,7 @@ HELD_OUT = re.compile(
 TELLING_LENGTH = 8
 """A Chinese evaluation line is a clause. From this length on, a sentence does not hold one by chance."""
 UNHAPPY_WEIGHT = 2.5
+DOUBTED_AT_ONCE = 20_000
 
 
 class HeldOut:
@@ -53,28 +56,40 @@ def sentences_of(texts: list[str], language: Language) -> list[list[str]]:
     return [words[first:stop] for first, stop in zip(tokens.bounds, tokens.bounds[1:], strict=False)]
 
 
-def sample(data: Path, quotas: dict[str, int], language: Language) -> dict[str, list[list[str]]]:
+def sample(data: Path, quotas: dict[str, int], language: Language) -> list[list[str]]:
     """Up to each file's thousands of tokens, in distinct sentences. Cons are rare, so low ratings lead."""
-    held_out, seen, chosen = HeldOut(data, language), set(), {name: [] for name in quotas}
+    held_out, seen, chosen = HeldOut(data, language), set(), []
     for name, thousands in quotas.items():
-        rows, quota = _rows(data, name), 1000 * thousands
+        rows, quota = read_lines(data / f"{name}.jsonl.gz"), 1000 * thousands
         rows.sort(key=lambda row: random.expovariate(UNHAPPY_WEIGHT if (row.get("rating") or 5) < 4 else 1))
-        texts = pl.Series([f"{row.get('title') or ''}\n{row['text']}".strip() for row in rows[: quota // 5]])
+        texts = pl.Series([f"{row.get('title') or ''}\n{row['text']}".strip() for row in rows[: quota // 10]])
         for words in sentences_of(texts.filter(detect(texts) == language.code).to_list(), language):
             letters = _letters("".join(words))
             if quota > 0 and letters not in seen and words not in held_out:
                 seen.add(letters)
-                chosen[name].append(words)
+                chosen.append(words)
                 quota -= len(words)
     return chosen
 
 
-def _rows(data: Path, name: str) -> list[dict]:
-    """A name with a suffix is a file of the project's own model-written text."""
-    if Path(name).suffix:
-        return [{"text": line} for line in (LABELS / name).read_text(encoding="utf-8").splitlines()]
-    return read_lines(data / f"{name}.jsonl.gz")
-
-
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.lower())
+
+
+def most_doubtful(sentences: list[list[str]], network: Network, quota: int) -> list[list[str]]:
+    """The sentences that a first reader is least sure of, up to a number of tokens."""
+    doubts = []
+    for at in range(0, len(sentences), DOUBTED_AT_ONCE):
+        some = sentences[at : at + DOUBTED_AT_ONCE]
+        words, word = np.unique(
+            np.array([word for words in some for word in words], object), return_inverse=True
+        )
+        bounds = np.cumsum([0, *map(len, some)])
+        outputs = network(Tokens(pl.Series(words, dtype=pl.String), word, word, word, bounds, bounds[:-1]))
+        target, opinion = (
+            (p[:, 1:3] * (1 - p[:, 1:3])).sum(axis=1) for p in (outputs.target, outputs.opinion)
+        )
+        # The constant keeps the list from filling with fragments.
+        doubts += (np.add.reduceat(target + opinion / 4, bounds[:-1]) / (np.diff(bounds) + 6)).tolist()
+    ranked = [sentences[i] for i in np.argsort(doubts)[::-1]]
+    return ranked[: np.searchsorted(np.cumsum([len(words) for words in ranked]), quota)]

@@ -3,20 +3,6 @@
 from dataclasses import dataclass, field
 
 DMASTE = [f"en-dmaste-{name}" for name in ("book", "electronics", "fashion", "grocery", "home", "toy")]
-_REWORDINGS = {
-    "en-coffee/reviews": 3,
-    "en-restaurants/reviews": 5,
-    "en-restaurants-zomato/reviews": 4,
-    "en-acos-laptop/gold": 25,
-    "en-oats-food/gold": 6,
-    "en-huliu/gold": 10,
-    "en-oposum/reviews": 10,
-    "en-cameras-proscons/reviews": 10,
-    "en-employers-proscons/reviews": 3,
-    "en-mams/gold": 8,
-    **{f"{name}/gold": 15 for name in DMASTE},
-    "en-unlabelled.txt": 35,
-}
 
 
 @dataclass(frozen=True)
@@ -25,7 +11,6 @@ class Recipe:
     public_labels: list[str]
     """Learned first, for one epoch. The project's own labels come after, so their conventions prevail."""
     teacher_epochs: int
-    teacher_rate: float
     encoder: str
     """The sentence encoder that gives each word piece its general meaning."""
     pieces: int
@@ -33,35 +18,53 @@ class Recipe:
     """Thousands of tokens from each file, for the teacher to label."""
     treebank: str | None
     reader_epochs: int
-    tokens_a_step: int
-    rewordings: dict[str, int] = field(default_factory=dict)
-    """How many times to reword each file's sentences. The kinds of product with least text get most."""
+    second_text: dict[str, int] = field(default_factory=dict)
+    """More text, of which the teacher labels the `doubtful_tokens` that a first reader is least sure of."""
+    doubtful_tokens: int = 0
+    other_kinds: list[str] = field(default_factory=list)
+    """Files of model-written sentences on kinds of product that the data has little of."""
 
 
 RECIPES = {
     "en": Recipe(
-        teacher="FacebookAI/roberta-large",
+        teacher="FacebookAI/roberta-base",
         public_labels=[*DMASTE, "en-mams"],
-        teacher_epochs=3,
-        teacher_rate=2e-5,
+        teacher_epochs=2,
         encoder="sentence-transformers/all-MiniLM-L6-v2",
         pieces=34_000,
         plain_text={
-            "en-hotels/reviews": 5000,
-            "en-phones/reviews": 2500,
-            "en-phones-proscons/reviews": 1500,
-            **dict.fromkeys(_REWORDINGS, 1000),
+            "en-hotels/reviews": 650,
+            "en-phones/reviews": 700,
+            "en-phones-proscons/reviews": 150,
+            "en-coffee/reviews": 450,
+            "en-restaurants/reviews": 270,
+            "en-restaurants-zomato/reviews": 250,
+            "en-acos-laptop/gold": 60,
+            "en-oats-food/gold": 110,
+            "en-huliu/gold": 75,
+            "en-oposum/reviews": 45,
+            "en-cameras-proscons/reviews": 20,
+            "en-employers-proscons/reviews": 60,
+            "en-mams/gold": 140,
+            **{f"{name}/gold": 200 for name in DMASTE},
         },
         treebank="en-treebank/train.tsv.gz",
-        reader_epochs=30,
-        tokens_a_step=24_000,
-        rewordings=_REWORDINGS | {"en-phones/reviews": 1},
+        reader_epochs=10,
+        second_text={
+            "en-hotels/reviews": 2600,
+            "en-phones/reviews": 2200,
+            "en-phones-proscons/reviews": 700,
+            "en-coffee/reviews": 650,
+            "en-restaurants-zomato/reviews": 400,
+            "en-restaurants/reviews": 300,
+        },
+        doubtful_tokens=900_000,
+        other_kinds=["en-kinds.txt"],
     ),
     "zh": Recipe(
         teacher="google-bert/bert-base-chinese",
         public_labels=[],
         teacher_epochs=3,
-        teacher_rate=6e-5,
         encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         pieces=22_000,
         plain_text={
@@ -75,6 +78,5 @@ RECIPES = {
         },
         treebank=None,
         reader_epochs=14,
-        tokens_a_step=2048,
     ),
 }

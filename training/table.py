@@ -9,6 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from engine.text.language import Language
 from engine.text.network import MEANING_WIDTH
+from training.heads import HAS_BFLOAT16
 from training.teacher import Teacher
 
 LEARNED_WIDTH = 64
@@ -24,8 +25,8 @@ class Table:
 def build(sentences: list[list[str]], encoder: str, size: int, teacher: Teacher, language: Language) -> Table:
     pieces = _choose(sentences, teacher, encoder, size, language)
     spelled = [piece.removeprefix(language.continuation) or piece for piece in pieces]
-    inputs = teacher.encoder.body.embeddings.word_embeddings.weight.float().cpu()
-    learned = torch.stack([inputs[teacher.encoder.pieces(word)].mean(0) for word in spelled])
+    inputs = teacher.encoder.embeddings.word_embeddings.weight
+    learned = torch.stack([inputs[teacher.pieces(word)].mean(0) for word in spelled])
     return Table(
         pieces,
         _principal(_meanings(pieces, spelled, encoder), MEANING_WIDTH),
@@ -41,7 +42,7 @@ def _choose(
     if language.continuation:
         stock = [piece for piece in AutoTokenizer.from_pretrained(encoder).get_vocab() if piece.isascii()]
     else:
-        stock = [piece for piece in teacher.encoder.tokenizer.get_vocab() if len(piece) == 1]
+        stock = [piece for piece in teacher.tokenizer.get_vocab() if len(piece) == 1]
     stock = sorted(piece for piece in stock if len(piece) == 1 or not piece.startswith("["))
     common = [word for word, count in counts.most_common() if count > 1 and not word[0].isdigit()]
     return list(dict.fromkeys(["[UNK]", *stock, *common]))[:size]
@@ -52,7 +53,7 @@ def _meanings(pieces: list[str], spelled: list[str], name: str) -> torch.Tensor:
     """What a sentence encoder makes of each piece alone."""
     tokenizer, encoder = (
         AutoTokenizer.from_pretrained(name),
-        AutoModel.from_pretrained(name, dtype=torch.bfloat16),
+        AutoModel.from_pretrained(name, dtype=torch.bfloat16 if HAS_BFLOAT16 else torch.float32),
     )
     vocabulary = tokenizer.get_vocab()
     ids = [

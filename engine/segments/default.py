@@ -20,7 +20,7 @@ SURE, SURE_WITHOUT_TARGET = 0.64, 0.74
 """The confidence that a judgement needs."""
 PATTERN_SUPPORT = 0.06
 """What it gains when a pattern finds the same target."""
-HABIT_SUPPORT, USUAL_HABIT = 0.25, 0.4
+HABIT_SUPPORT, USUAL_HABIT = 0.5, 0.4
 """What it gains or loses by how much more often than usual its target is judged in this corpus."""
 MODEL_SAY = 0.25
 """The most that the learned polarities can move the probability that a judgement is positive."""
