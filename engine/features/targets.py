@@ -181,7 +181,7 @@ def _brands(corpus: Corpus, phrases: pl.DataFrame, protected: Collection[Terms])
     acronyms = {term for terms in lexicon().listed("capitals") for term in terms}
     for entity in corpus.reviews["entity"].unique().sort().head(_MOST_ENTITIES):
         words = entity.split()
-        leads = {lexicon().terms(" ".join(words[:size])) for size in (1, 2)}
+        leads = {lexicon().terms(" ".join(words[:size])) for size in range(1, 5)}
         for terms in leads | {lexicon().terms(word) for word in words[1:12]}:
             count, proper = uses.get(terms, (0, 0))
             if terms in members():

@@ -20,6 +20,7 @@ REVIEWS = {
     "hotel": ["The room was small."] * 7 + ["Too small."] * 2,
     "glad": ["I love having no carafe.", "Great carafe.", "Nice carafe."],
     "snubbed": ["The staff were rude."] * 3 + ["The host was rude.", "The manager was rude."] * 2,
+    "cut": ["The main (fish) was underwhelming."],
     "liked": ["Great timer."] * 9 + ["Great!"] * 2,
 }
 
@@ -88,3 +89,7 @@ def test_praise_of_an_absence_is_not_praise_of_the_thing(index):
 
 def test_whoever_was_rude_it_is_one_point(index):
     assert [count for _, count in listed(index, "snubbed")] == [7]
+
+
+def test_a_name_has_no_stray_bracket(index):
+    assert listed(index, "cut") == [("fish was underwhelming", 1)]

@@ -14,11 +14,13 @@ from engine.text.reading import Reading
 
 COMMONER = 2
 """How many times commoner a shorter wording must be to take a longer one in."""
-USUAL_SUBJECT = 0.35
+USUAL_SUBJECT = 0.5
 """The share of an opinion's subjects from which it goes without saying: "hot" is "hot coffee"."""
 OF_THE_WHOLE = 0.15
 """An opinion less often said of the product itself, or alone, needs a subject: "small", for a hotel."""
 TELLING_USES = 6
+STRAY = 20
+"""A broader point that is this many times rarer than its case belongs to another kind of product."""
 SYNONYM = 0.6
 """How typical of a point a wording is that calls its feature by a rarer name: "iOS" for "OS"."""
 
@@ -84,7 +86,10 @@ def _described(numbers: dict[Claim, int], tally: _Tally) -> Iterator[tuple[int |
     for code, positive, meaning in numbers:
         meanings = _meanings(code)
         disputes = (numbers.get((code, not positive, denial)) for denial in meanings.denials(meaning))
-        broader = [(code, positive, wider) for wider in meanings.broader(meaning, positive)]
+        wider = ((code, positive, whole) for whole in meanings.broader(meaning, positive))
+        broader = [
+            claim for claim in wider if STRAY * tally.uses(claim) >= tally.uses((code, positive, meaning))
+        ]
         yield (
             positive,
             meanings.is_verdict(meaning),
@@ -147,7 +152,7 @@ class _Tally:
         self._counts[claim] = self._counts.get(claim, 0) + count
         if about and about < meaning:
             self._subjects[claim] = about
-        if not is_unstated and (bare := meanings.alone(said, positive)):
+        if not is_unstated and not meanings.is_aside(about) and (bare := meanings.alone(said, positive)):
             self._said_of[code, positive, bare][claim] += count
         return claim, is_spelled_out
 
@@ -172,7 +177,7 @@ class _Tally:
         return {bare: self._completed(bare, uses) for bare, uses in self._said_of.items()}
 
     def _completed(self, bare: Claim, uses: Counter[Claim]) -> Claim:
-        # What is mostly said alone, as "quick" is, is not short for a rarer "quick delivery".
+        # What is mostly said alone is not short for anything rarer.
         alone = self.uses(bare) - uses[bare]
         if (total := uses.total()) < max(TELLING_USES, alone):
             return bare

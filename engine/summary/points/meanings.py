@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from engine.text.language import Language
 
 Meaning = frozenset[str]
-DENIED, WANTED, GOOD, BAD, DEAD = "<not>", "<wanted>", "<good>", "<bad>", "<dead>"
+DENIED, WANTED, GOOD, BAD = "<not>", "<wanted>", "<good>", "<bad>"
 UNSTATED = "<unstated>"
 """Marks a meaning whose subject or opinion is missing."""
 LONGEST_PHRASE = 4
@@ -44,6 +44,8 @@ class Meanings:
         self._qualities = {f"<{name}>" for name in self._names} - self._incomplete | self._deniable
         self._whole = set(self._implied.values())
         self._unclear = {self._parse(name) | {DENIED} for name in data["points"]["ever_present"].split()}
+        self._near_verdicts = self._parse(data["points"]["near_verdicts"])
+        self._aside = self._parse(data["points"]["aside"])
         self._faults = self._qualities - self._deniable
         self._spreading = {
             positive: self._parse(data["points"][name])
@@ -77,6 +79,9 @@ class Meanings:
         # "Could be brighter" complains that it is not bright.
         if WANTED in opinion:
             opinion = opinion - {WANTED} if positive else opinion - {WANTED} | {DENIED}
+        # A con about the noise is that there is some, though "could hear" sounds like a wish.
+        if not positive and not subject.isdisjoint(self._spreading[False]):
+            opinion -= {DENIED}
         if subject:
             opinion = self._implied_of_part.get(opinion, opinion)
         deniable = opinion & self._deniable
@@ -104,8 +109,8 @@ class Meanings:
             if len(spreading) == 1:
                 whole = self._implied.get(spreading, spreading)
                 return [] if whole == meaning else [whole]
-            if DEAD in meaning:
-                return [meaning - {DEAD} | {BAD}]
+            if vaguer := meaning & self._near_verdicts:
+                return [meaning - vaguer | {GOOD if positive else BAD}]
         return self._within.get(meaning, [])
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
@@ -124,6 +129,9 @@ class Meanings:
     def is_bare(self, meaning: Meaning) -> bool:
         """Whether it only praises or blames its subject."""
         return GOOD in meaning or BAD in meaning
+
+    def is_aside(self, subject: Meaning) -> bool:
+        return not self._aside.isdisjoint(subject)
 
     def is_absence(self, meaning: Meaning) -> bool:
         return DENIED in meaning and not self.is_quality(meaning)

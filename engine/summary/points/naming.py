@@ -143,6 +143,10 @@ def _ranked(wordings: pl.DataFrame) -> pl.DataFrame:
 def _calm(text: pl.Expr) -> pl.Expr:
     """Without the capitals of a sentence's start, a title or a shout. Those of "USB" and "iPhone" stay."""
     text = text.str.replace_all(r"\s+", " ")
+    # A span may begin or end inside brackets.
+    is_lopsided = text.str.count_matches("[(（“]") != text.str.count_matches("[)）”]")
+    is_lopsided |= text.str.count_matches('"') % 2 == 1
+    text = pl.when(is_lopsided).then(text.str.replace_all('[()（）“”"]', "")).otherwise(text)
     has_own_capitals = text.str.contains(r"\w\p{Lu}") & text.str.contains(r"\p{Ll}|\p{Han}")
     opens_sentence = text.str.contains(r"^\p{Lu}\p{Ll}+\b")
     initial = pl.when(opens_sentence).then(text.str.head(1).str.to_lowercase() + text.str.slice(1))
