@@ -56,6 +56,7 @@ class Index:
         points, segments = analysis.points, analysis.segments
         self.overall = {False: len(points), True: len(points) + 1}
         self.texts: list[str] = points["text"].to_list()
+        self.lengths = np.append(points["text"].str.len_chars().to_numpy(), [0, 0])
         self.within = np.append(
             points["within"].cast(pl.Int64).fill_null(NO_POINT).to_numpy(), [NO_POINT] * 2
         )

@@ -44,8 +44,10 @@ class Tally:
         """How many a trend has: none if the reviews are undated or too few."""
 
         self._points = points = Groups(*index.points.of(self.reviews))
-        # Among equals, what the whole corpus says often is the likelier to be real and well worded.
-        keys = -index.popularity[points.items], -points.counts, index.is_vague[points.items]
+        # Among equals, what the whole corpus says often is the likelier to be real and well worded,
+        # and after that what is said briefly.
+        items = points.items
+        keys = index.lengths[items], -index.popularity[items], -points.counts, index.is_vague[items]
         self._ranked: Ints = points.items[np.lexsort(keys)]
         self._features = Groups.rolled_up(*index.features.of(self.reviews), index.ancestors)
         counts = np.zeros(len(SIDES) * len(index.tree), np.int64)

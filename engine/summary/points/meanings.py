@@ -105,7 +105,7 @@ class Meanings:
     def broader(self, meaning: Meaning, positive: bool) -> list[Meaning]:
         """What it may be a case of: where the lid leaks, the product does."""
         spreading = meaning & self._spreading[positive]
-        if len(meaning) > 1 and DENIED not in meaning:
+        if len(meaning) > 1 and DENIED not in meaning and meaning not in self._within:
             if len(spreading) == 1:
                 whole = self._implied.get(spreading, spreading)
                 return [] if whole == meaning else [whole]

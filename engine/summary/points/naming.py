@@ -30,6 +30,8 @@ LENGTH_WEIGHT, SPELLING_WEIGHT, DEGREE_WEIGHT, EXTREME_WEIGHT, CLAUSE_WEIGHT = 0
 """Against the logarithm of how often a wording is used."""
 USUAL_LIKELIHOOD = -7.0
 """The logarithm of an ordinary word's probability in its topic."""
+ESTABLISHED = 3
+"""A wording with fewer uses never speaks for a product whose reviewers did not write it."""
 OWN_START, OWN_WEIGHT = 1.0, 1.0
 """What a wording gains for a product whose own reviewers use it, and by the logarithm of how often."""
 
@@ -75,7 +77,10 @@ def _named(
     )
     ranked = _ranked(_judged(_ranked(_scored(wordings, reading)), reading, model)).with_row_index("wording")
     names = ranked.filter(pl.col("point").is_first_distinct())
-    least = names.select("point", least=pl.col("score") - OWN_START)
+    least = names.select(
+        "point",
+        least=pl.when(pl.col("len") >= ESTABLISHED).then(pl.col("score") - OWN_START).otherwise(-np.inf),
+    )
     own = (
         uses.join(ranked["point", "plain", "wording", "score"], on=["point", "plain"])
         .group_by("product", "wording")
