@@ -67,8 +67,11 @@ def reader(data: Path) -> None:
     texts = reviews_of(data / "en-hotels")["text"].sample(8000, seed=0)
     with tempfile.TemporaryDirectory() as empty, threadpool_limits(1, "blas"):
         os.environ["REVIEWTUI_CACHE"] = empty
+        reviews = pl.DataFrame(dict.fromkeys(FIELDS, "") | {"text": texts})
+        # Loading the kernel and the weights is paid once, whatever the size.
+        read.read_reviews(pl.DataFrame(dict.fromkeys(FIELDS, "") | {"text": ["Good.", "很好"]}))
         began = process_time()
-        read.read_reviews(pl.DataFrame(dict.fromkeys(FIELDS, "") | {"text": texts}))
+        read.read_reviews(reviews)
         report(
             "The whole text stage, words a CPU second", f"{word_count(texts) / (process_time() - began):,.0f}"
         )

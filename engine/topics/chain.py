@@ -52,7 +52,7 @@ class Chain:
         is_new = (np.diff(term, prepend=-1) != 0) | (np.diff(bag, prepend=-1) != 0)
         self._layout = (
             (self._row * self._width).astype(np.uint32),
-            (place - np.maximum.accumulate(place * is_new)).astype(np.uint8),
+            (place - np.maximum.accumulate(place * is_new)).astype(np.float64),
             documents.bounds.astype(np.uint32),
             (documents.bounds[1:] - np.bincount(bag, self._is_two_sided, len(document))).astype(np.uint32),
             document.astype(np.uint32),

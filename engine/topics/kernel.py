@@ -15,7 +15,7 @@ from numba import njit, uint64
 from engine.topics.lanes import WIDTH, count_below, last, load, one_hot, running_sum, spread, store
 
 _SIGNATURE = (
-    "void(i8, i8, b1, f8, u4[::1], u1[::1], u4[::1], u4[::1], u4[::1], i1[::1], i4[::1], i1[::1],"
+    "void(i8, i8, b1, f8, u4[::1], f8[::1], u4[::1], u4[::1], u4[::1], i1[::1], i4[::1], i1[::1],"
     " f8[::1], f8[::1], f8[::1], f8[::1], u8[::1])"
 )
 _MULTIPLIER, _INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)
@@ -94,6 +94,8 @@ def sweep(
                     start, earlier = row[at] + block, spread(repeats[at])
                     positive *= load(words, start) + (positive_step * earlier - own_positive)
                     negative *= load(words, start + width) + (negative_step * earlier - own_negative)
+                # As one loop, these two need more registers than AVX2 has.
+                for _term in range(split, stop):
                     positive_below *= positive_total
                     negative_below *= negative_total
                     positive_total += positive_step
