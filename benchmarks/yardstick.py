@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import mean
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
-from engine.corpus.cleaning import clean_text
+from engine.corpus import load_corpus
 from engine.segments.default import default_segments
 from engine.segments.procedure import PATTERN_SETS
 from engine.settings import Settings
@@ -50,7 +51,12 @@ class Labelled:
 
     @cached_property
     def texts(self) -> pl.Series:
-        return clean_text(pl.Series([row["text"] for row in self.rows]))
+        """As the command line has them: cleaned, and empty where a line is skipped as a duplicate."""
+        lines = pl.DataFrame({"text": [row["text"] for row in self.rows]}).with_row_index("id")
+        with TemporaryDirectory() as folder:
+            lines.write_ndjson(Path(folder, "reviews.jsonl"))
+            kept = load_corpus(Path(folder)).reviews
+        return pl.repeat("", len(lines), eager=True).scatter(kept["id"].cast(pl.UInt32), kept["text"])
 
     @cached_property
     def fitted(self) -> tuple[Reading, TopicModel]:
