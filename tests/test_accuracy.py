@@ -9,7 +9,7 @@ from benchmarks.yardstick import Labelled, averaged, yardstick
 
 SHARED = Path(__file__).parents[2] / "shared"
 FLOORS = {
-    "en": {"f1": 0.65, "con_f1": 0.54, "polarity": 0.96},
+    "en": {"f1": 0.655, "con_f1": 0.54, "polarity": 0.96},
     "zh": {"f1": 0.83, "con_f1": 0.78, "polarity": 0.945},
 }
 
