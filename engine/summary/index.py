@@ -140,7 +140,11 @@ class Index:
         """What a review says about a feature and those under it: pros and cons first, then mentions."""
         branch = self.tree.branch(feature)
         spans = self.segments(review) + self._mentions.of(review)
-        return [span for span in spans if span.feature in branch]
+        return [
+            span
+            for span in spans
+            if span.feature in branch or self.feature[self.within[span.point]] in branch
+        ]
 
 
 def unanalysed(corpus: Corpus, edits: Edits = ()) -> Analysis:

@@ -110,14 +110,12 @@ class Tally:
         return specific
 
     def _without_overlaps(self, points: Ints) -> Ints:
-        """A broad point speaks for its cases, unless one of them is most of it: then they speak for it."""
+        """A broad point speaks for its cases, unless it is vague or one of them is most of it."""
         broader = self.index.within[points]
         is_case = np.isin(broader, points)
         cases, broader = points[is_case], broader[is_case]
-        is_most = self.counts(cases) >= np.where(self.index.is_bare[cases], 1, MOST_OF_IT) * self.counts(
-            broader
-        )
-        replaced = broader[is_most]
+        needed = np.where(self.index.is_bare[cases], 1, MOST_OF_IT) * self.counts(broader)
+        replaced = broader[(self.counts(cases) >= needed) | self.index.is_vague[broader]]
         return points[~np.isin(points, np.append(replaced, cases[~np.isin(broader, replaced)]))]
 
     def worded(self, points: Ints, typed: str) -> Ints:

@@ -93,3 +93,10 @@ def test_whoever_was_rude_it_is_one_point(index):
 
 def test_a_name_has_no_stray_bracket(index):
     assert listed(index, "cut") == [("fish was underwhelming", 1)]
+
+
+def test_a_case_is_evidence_for_the_feature_of_its_broad_point(index):
+    tally = Tally(index, Catalogue(index.analysis.corpus), "everywhere")
+    feature = int(index.feature[tally.points(False)[0]])
+    reviews = tally.feature_reviews(feature).tolist()
+    assert feature and len(reviews) == 8 and all(index.feature_spans(review, feature) for review in reviews)
