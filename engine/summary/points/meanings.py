@@ -104,14 +104,16 @@ class Meanings:
 
     def broader(self, meaning: Meaning, positive: bool) -> list[Meaning]:
         """What it may be a case of: where the lid leaks, the product does."""
+        if meaning in self._within:
+            return self._within[meaning]
+        if len(meaning) < 2 or DENIED in meaning:
+            return []
         spreading = meaning & self._spreading[positive]
-        if len(meaning) > 1 and DENIED not in meaning and meaning not in self._within:
-            if len(spreading) == 1:
-                whole = self._implied.get(spreading, spreading)
-                return [] if whole == meaning else [whole]
-            if vaguer := meaning & self._near_verdicts:
-                return [meaning - vaguer | {GOOD if positive else BAD}]
-        return self._within.get(meaning, [])
+        if len(spreading) == 1:
+            whole = self._implied.get(spreading, spreading)
+            return [] if whole == meaning else [whole]
+        vaguer = meaning & self._near_verdicts
+        return [meaning - vaguer | {GOOD if positive else BAD}] if vaguer else []
 
     def denials(self, meaning: Meaning) -> list[Meaning]:
         """What would dispute it."""
